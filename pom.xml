@@ -15,6 +15,7 @@
     <module>bloomery-core</module>
     <module>bloomery-testkit</module>
     <module>bloomery-guard</module>
+    <module>bloomery-changelog</module>
     <module>bloomery-dedup</module>
     <module>bloomery-redis</module>
     <module>bloomery-rocketmq</module>

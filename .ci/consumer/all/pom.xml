@@ -17,6 +17,10 @@
     </dependency>
     <dependency>
       <groupId>dev.bloomery</groupId>
+      <artifactId>bloomery-changelog</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.bloomery</groupId>
       <artifactId>bloomery-dedup</artifactId>
     </dependency>
     <dependency>

@@ -1,4 +1,5 @@
 import dev.bloomery.*;
+import dev.bloomery.changelog.*;
 import dev.bloomery.checks.*;
 import dev.bloomery.checks.UserRepository.User;
 import dev.bloomery.dedup.*;

@@ -26,12 +26,13 @@ class LayeringTest {
     @ParameterizedTest
     @CsvSource(textBlock = """
             guard,
+            changelog,  guard
             dedup,
             redis,      guard dedup
             rocketmq,   dedup
             micrometer, guard dedup redis rocketmq
-            spring,     guard dedup redis rocketmq micrometer
-            cli,        guard redis
+            spring,     guard changelog dedup redis rocketmq micrometer
+            cli,        guard changelog redis
             """)
     void aModuleUsesOnlyTheCoreAndThoseBelowIt(String module, String below) {
         requireLayer("dev.bloomery.", module, "internal " + (below == null ? "" : below));
