@@ -1,13 +1,13 @@
 package dev.bloomery.redis;
 
 import dev.bloomery.KeyType;
-import dev.bloomery.redis.internal.StoreAccess;
 import dev.bloomery.redis.internal.filter.KeyNames;
 import dev.bloomery.redis.internal.filter.SharedFilter;
 import dev.bloomery.redis.internal.filter.Terms;
 import dev.bloomery.redis.internal.filter.View;
 import dev.bloomery.redis.internal.link.Endpoint;
 import dev.bloomery.redis.internal.link.Link;
+import dev.bloomery.redis.internal.link.LinkOwner;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.cluster.RedisClusterClient;
 import java.time.Duration;
@@ -29,17 +29,15 @@ import java.util.concurrent.ConcurrentHashMap;
  * <p>The timeout, 2 seconds unless given, is how long Redis may take over one command. The factory methods throw {@link
  * RedisUnavailableException} if they cannot connect. After that, the store reconnects by itself.
  */
-public final class RedisStore implements AutoCloseable {
+@SuppressWarnings("exports") // The superclass adds no member to the API.
+public final class RedisStore extends LinkOwner implements AutoCloseable {
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(2);
-
-    static {
-        StoreAccess.install(RedisStore::link);
-    }
 
     private final Link link;
     private final Set<RedisFilter<?>> filters = ConcurrentHashMap.newKeySet();
 
     private RedisStore(Link link) {
+        super(link);
         this.link = link;
     }
 

@@ -3,6 +3,7 @@ package dev.bloomery.redis.dedup;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.bloomery.redis.RedisUnavailableException;
+import dev.bloomery.redis.internal.link.LazyConnection;
 import dev.bloomery.redis.internal.link.Link;
 import dev.bloomery.redis.internal.link.Script;
 import dev.bloomery.redis.internal.link.Waits;
@@ -34,7 +35,7 @@ final class Calls {
 
     private static final int CALL_SHARDS = 16;
 
-    private final RedisDedupStore store;
+    private final LazyConnection store;
     private final Shards shards;
     private final AtomicLong tokens = new AtomicLong(new SecureRandom().nextLong());
     private volatile @Nullable String failure;
@@ -51,7 +52,7 @@ final class Calls {
         }
     }
 
-    Calls(RedisDedupStore store, Shards shards) {
+    Calls(LazyConnection store, Shards shards) {
         this.store = store;
         this.shards = shards;
     }

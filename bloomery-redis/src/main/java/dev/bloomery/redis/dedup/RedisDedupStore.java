@@ -4,11 +4,8 @@ import dev.bloomery.dedup.spi.DedupStore;
 import dev.bloomery.dedup.spi.Memory;
 import dev.bloomery.dedup.spi.Terms;
 import dev.bloomery.redis.RedisStore;
-import dev.bloomery.redis.RedisUnavailableException;
-import dev.bloomery.redis.internal.StoreAccess;
-import dev.bloomery.redis.internal.link.Link;
+import dev.bloomery.redis.internal.link.LazyConnection;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Redis as the place where a consumer group's processes share their filter and claims. One serves any number of
@@ -23,16 +20,10 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class RedisDedupStore implements DedupStore, AutoCloseable {
-    private final Supplier<RedisStore> connect;
-    private final boolean owned;
-    private volatile @Nullable RedisStore store;
-    private volatile String failure = "";
-    private boolean closed;
+    private final LazyConnection connection;
 
-    private RedisDedupStore(Supplier<RedisStore> connect, boolean owned) {
-        this.connect = connect;
-        this.owned = owned;
-        ensureConnected();
+    private RedisDedupStore(LazyConnection connection) {
+        this.connection = connection;
     }
 
     /**
@@ -45,47 +36,22 @@ public final class RedisDedupStore implements DedupStore, AutoCloseable {
 
     /** As {@link #connect(String)}, with any way to connect, which is tried until it succeeds. */
     public static RedisDedupStore connect(Supplier<RedisStore> connect) {
-        return new RedisDedupStore(connect, true);
+        return new RedisDedupStore(LazyConnection.to(connect));
     }
 
     /** Uses a connection that the application goes on owning. */
     public static RedisDedupStore using(RedisStore store) {
-        return new RedisDedupStore(() -> store, false);
+        return new RedisDedupStore(LazyConnection.using(store));
     }
 
     @Override
     public Memory open(Terms terms) {
-        return new RedisMemory(this, terms);
-    }
-
-    /** Only background threads wait for this; a message finds the store connected or not. */
-    synchronized void ensureConnected() {
-        try {
-            if (store == null && !closed) {
-                store = connect.get();
-            }
-        } catch (RedisUnavailableException e) {
-            failure = String.valueOf(e.getMessage());
-        }
-    }
-
-    Link link() {
-        RedisStore connected = store;
-        if (connected == null) {
-            throw new RedisUnavailableException(failure, null);
-        }
-        return StoreAccess.link(connected);
+        return new RedisMemory(connection, terms);
     }
 
     /** Closes the connection, unless it is the application's. */
     @Override
-    public synchronized void close() {
-        RedisStore connected = store;
-        failure = "the deduplicator's store is closed";
-        closed = true;
-        store = null;
-        if (owned && connected != null) {
-            connected.close();
-        }
+    public void close() {
+        connection.close();
     }
 }

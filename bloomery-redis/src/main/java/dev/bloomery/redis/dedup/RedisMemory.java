@@ -7,6 +7,7 @@ import dev.bloomery.dedup.spi.Memory;
 import dev.bloomery.dedup.spi.Terms;
 import dev.bloomery.redis.RedisUnavailableException;
 import dev.bloomery.redis.dedup.Calls.Shard;
+import dev.bloomery.redis.internal.link.LazyConnection;
 import dev.bloomery.redis.internal.link.Waits;
 import java.time.Duration;
 import java.util.Arrays;
@@ -26,7 +27,6 @@ final class RedisMemory implements Memory {
     /** Under steady eviction, warming takes at most a fifth of the source's time. */
     private static final int REST_PER_WARMING = 4;
 
-    private final RedisDedupStore store;
     private final Terms terms;
     private final Shards shards;
     private final Calls calls;
@@ -37,8 +37,7 @@ final class RedisMemory implements Memory {
     private long sweptAt = System.nanoTime() - SWEEP_NANOS;
     private long restUntil = System.nanoTime();
 
-    RedisMemory(RedisDedupStore store, Terms terms) {
-        this.store = store;
+    RedisMemory(LazyConnection store, Terms terms) {
         this.terms = terms;
         this.shards = new Shards(terms);
         this.calls = new Calls(store, shards);
@@ -73,7 +72,6 @@ final class RedisMemory implements Memory {
             return null;
         }
         sweptAt = System.nanoTime();
-        store.ensureConnected();
         List<Shard> found = note(calls.sweep(shard -> NO_MARK));
         if (settle == null || System.nanoTime() - restUntil < 0 || !isDue(found, settle.toMillis())) {
             return null;

@@ -1,6 +1,7 @@
 package dev.bloomery.redis.guard;
 
 import dev.bloomery.guard.spi.Board;
+import dev.bloomery.redis.internal.link.LazyConnection;
 import dev.bloomery.redis.internal.link.Script;
 import dev.bloomery.redis.internal.link.Waits;
 import java.time.Duration;
@@ -9,12 +10,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A guard's board: one hash, changed only by {@code board.lua}. */
-record RedisBoard(Server server, String key) implements Board {
+record RedisBoard(LazyConnection server, String key) implements Board {
     private static final Script SCRIPT = Script.trusting(RedisBoard.class, "board.lua");
 
     @Override
     public Notes exchange(Report report) {
-        server.connect();
         List<Object> notes = run(
                 "exchange",
                 report.settings(),
@@ -23,12 +23,12 @@ record RedisBoard(Server server, String key) implements Board {
                 report.deletes(),
                 report.alarm() ? 1 : 0);
         return new Notes(
-                Server.text(notes.get(0)),
+                Script.text(notes.get(0)),
                 number(notes.get(1)),
                 number(notes.get(2)),
-                notes.get(3) == null ? null : decode(Server.text(notes.get(3))),
+                notes.get(3) == null ? null : decode(Script.text(notes.get(3))),
                 Duration.ofMillis(number(notes.get(4))),
-                notes.get(5) == null ? null : Server.text(notes.get(5)));
+                notes.get(5) == null ? null : Script.text(notes.get(5)));
     }
 
     @Override
@@ -71,7 +71,7 @@ record RedisBoard(Server server, String key) implements Board {
     }
 
     private static long number(Object reply) {
-        return Long.parseLong(Server.text(reply));
+        return Long.parseLong(Script.text(reply));
     }
 
     private boolean succeeds(Object... arguments) {

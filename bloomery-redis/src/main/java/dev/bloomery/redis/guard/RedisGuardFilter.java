@@ -10,6 +10,7 @@ import dev.bloomery.redis.RedisFilter;
 import dev.bloomery.redis.RedisFilterBuilder;
 import dev.bloomery.redis.RedisUnavailableException;
 import dev.bloomery.redis.Replacement;
+import dev.bloomery.redis.internal.link.LazyConnection;
 import dev.bloomery.redis.internal.link.Waits;
 import java.time.Duration;
 import java.util.Collections;
@@ -23,7 +24,7 @@ final class RedisGuardFilter implements GuardFilter {
     private static final Duration LONGEST_TAKEOVER = Duration.ofDays(1);
     private static final int TRIES_A_TAKEOVER = 10;
 
-    private final Server server;
+    private final LazyConnection server;
     private final String name;
     private final KeyType<Object> keyType;
     private final Duration lease;
@@ -32,7 +33,7 @@ final class RedisGuardFilter implements GuardFilter {
     private volatile @Nullable RedisFilter<Object> opened;
     private boolean closed;
 
-    RedisGuardFilter(Server server, String name, KeyType<Object> keyType, Duration lease, Duration takeover) {
+    RedisGuardFilter(LazyConnection server, String name, KeyType<Object> keyType, Duration lease, Duration takeover) {
         this.server = server;
         this.name = name;
         this.keyType = keyType;

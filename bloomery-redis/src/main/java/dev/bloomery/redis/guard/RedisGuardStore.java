@@ -8,7 +8,7 @@ import dev.bloomery.guard.spi.Shelf;
 import dev.bloomery.redis.RedisFilter;
 import dev.bloomery.redis.RedisStore;
 import dev.bloomery.redis.RedisUnavailableException;
-import dev.bloomery.redis.internal.StoreAccess;
+import dev.bloomery.redis.internal.link.LazyConnection;
 import dev.bloomery.redis.internal.link.Waits;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -37,24 +37,19 @@ public final class RedisGuardStore implements SharedStore, AutoCloseable {
     private static final long SHORTEST_LEASE_MILLIS = 5;
     private static final long LONGEST_LEASE_MILLIS = 5000;
 
-    private final Server server;
+    private final LazyConnection server;
     private final Duration lease;
 
     /** For each guard, the names of the filters that it opened, with their key types. */
     private final Map<String, Map<String, KeyType<?>>> filters = new ConcurrentHashMap<>();
 
-    private RedisGuardStore(Supplier<RedisStore> connect, boolean owned, Duration lease) {
+    private RedisGuardStore(Supplier<LazyConnection> connect, Duration lease) {
         long millis = lease.toMillis();
         if (!lease.isZero() && (millis < SHORTEST_LEASE_MILLIS || millis > LONGEST_LEASE_MILLIS)) {
             throw new IllegalArgumentException("lease is " + lease + "; it must be zero, or from 5 ms to 5 s");
         }
         this.lease = Duration.ofMillis(millis);
-        this.server = new Server(connect, owned);
-        try {
-            server.connect();
-        } catch (RedisUnavailableException e) {
-            // A process must be able to start during an outage. Its guards keep trying, and report the failure.
-        }
+        this.server = connect.get();
     }
 
     /**
@@ -67,12 +62,12 @@ public final class RedisGuardStore implements SharedStore, AutoCloseable {
 
     /** As {@link #connect(String)}, with any way to connect, which is tried until it succeeds. */
     public static RedisGuardStore connect(Supplier<RedisStore> connect, Duration lease) {
-        return new RedisGuardStore(connect, true, lease);
+        return new RedisGuardStore(() -> LazyConnection.to(connect), lease);
     }
 
     /** Uses a connection that the application goes on owning. */
     public static RedisGuardStore using(RedisStore store, Duration lease) {
-        return new RedisGuardStore(() -> store, false, lease);
+        return new RedisGuardStore(() -> LazyConnection.using(store), lease);
     }
 
     @Override
@@ -121,7 +116,7 @@ public final class RedisGuardStore implements SharedStore, AutoCloseable {
                 .permanent()
                 .map(key -> key.getBytes(StandardCharsets.UTF_8))
                 .toArray(byte[][]::new);
-        Waits.join(StoreAccess.link(store).call(redis -> redis.unlink(keys)));
+        Waits.join(server.link().call(redis -> redis.unlink(keys)));
         filters.remove(guard);
     }
 

@@ -2,6 +2,7 @@ package dev.bloomery.redis.guard;
 
 import dev.bloomery.guard.spi.CacheKey;
 import dev.bloomery.guard.spi.Shelf;
+import dev.bloomery.redis.internal.link.LazyConnection;
 import dev.bloomery.redis.internal.link.Script;
 import dev.bloomery.redis.internal.link.Waits;
 import java.time.Duration;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param leastAge how old a bucket must be to deal in absences
  */
-record RedisShelf(Server server, GuardKeys keys, Kind kind, Duration leastAge) implements Shelf {
+record RedisShelf(LazyConnection server, GuardKeys keys, Kind kind, Duration leastAge) implements Shelf {
     private static final Script SCRIPT =
             Script.of(RedisShelf.class, "hit.lua", "/dev/bloomery/redis/internal/link/trust.lua", "shelf.lua");
 
@@ -64,7 +65,7 @@ record RedisShelf(Server server, GuardKeys keys, Kind kind, Duration leastAge) i
     public List<Entry> read(List<CacheKey> asked) {
         List<Entry> entries = new ArrayList<>(asked.size());
         for (List<Object> reply : each(asked, key -> onSlot(key, kind.read, leastAge.toMillis()))) {
-            Token token = reply.size() == 1 ? null : new Token(Server.text(reply.get(1)), Server.text(reply.get(2)));
+            Token token = reply.size() == 1 ? null : new Token(Script.text(reply.get(1)), Script.text(reply.get(2)));
             entries.add(new Entry(reply.get(0), token));
         }
         return entries;

@@ -29,6 +29,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Futures complete on Lettuce's threads, which must not be blocked.
  */
 public final class Link implements AutoCloseable {
+    public static final System.Logger LOG = System.getLogger("dev.bloomery.redis");
+
     private static final long RETRY_MILLIS = 20;
 
     private final Reconnector connections;

@@ -20,6 +20,11 @@ public record Script(String source, String sha) {
         return of(read(Script.class, "trust.lua") + read(owner, resources));
     }
 
+    /** Reads a string in a reply. */
+    public static String text(Object reply) {
+        return new String((byte[]) reply, UTF_8);
+    }
+
     private static Script of(String source) {
         return new Script(source, Base16.digest(source.getBytes(UTF_8)));
     }
