@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Finds installed programs: on the PATH first, then in the folders that Debian leaves off it. */
@@ -25,6 +26,19 @@ final class Programs {
             }
         }
         throw new IOException(name + " is not on the PATH. Run the tests with ./test, which installs it.");
+    }
+
+    /** MySQL's server. It is not looked for on the PATH, where MariaDB has a program of the same name. */
+    static Path mysqld() throws IOException {
+        Map<String, String> environment = System.getenv();
+        String cache = "root".equals(System.getProperty("user.name"))
+                ? "/var/cache"
+                : environment.getOrDefault("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache");
+        Path program = Path.of(environment.getOrDefault("MYSQL_PREFIX", cache + "/bloomery/mysql"), "bin", "mysqld");
+        if (!Files.isExecutable(program)) {
+            throw new IOException(program + " does not exist. Run the tests with ./test, which installs it.");
+        }
+        return program;
     }
 
     private static List<Path> folders() throws IOException {

@@ -12,12 +12,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A real SQL server that starts when it is first asked for a database, serves every test in the JVM, and stops when
- * the JVM exits. It asks for a password, and trades durability for speed.
+ * the JVM exits. It asks for a password, and keeps a change log. It never waits for the disk, so its commits survive
+ * the end of its process, but not of the machine.
  */
 public enum SqlServer {
-    POSTGRESQL("postgresql", "INT") {
+    POSTGRESQL("postgresql", "", "postgres", "INT", "QUIT") {
         @Override
-        void start(ServerProcess server) throws IOException {
+        List<String> install(ServerProcess server) throws IOException {
             Path folder = server.folder();
             Path passwordFile = Files.writeString(folder.resolve("password"), PASSWORD);
             List<String> asOwner = new ArrayList<>();
@@ -37,94 +38,130 @@ public enum SqlServer {
             List<String> serve = new ArrayList<>(asOwner);
             serve.addAll(List.of(initdb.resolveSibling("postgres").toString(), "-D", "data", "-F", "-k", ""));
             serve.addAll(List.of("-h", ServerProcess.HOST, "-p", Integer.toString(server.port())));
-            server.start(serve, () -> administration(server).execute("SELECT 1"));
-        }
-
-        @Override
-        TestDatabase administration(ServerProcess server) {
-            return database(server, "postgres");
+            serve.addAll(List.of("--wal_level=logical", "--max_wal_senders=40", "--max_replication_slots=40"));
+            return serve;
         }
     },
 
-    MARIADB("mariadb", "KILL") {
+    MARIADB("mariadb", "", "mysql", "TERM", "KILL") {
         @Override
-        void start(ServerProcess server) throws IOException {
-            Path folder = server.folder();
-            List<String> settings = List.of(
-                    "--no-defaults",
-                    "--datadir=" + folder.resolve("data"),
-                    "--tmpdir=" + folder,
-                    "--skip-name-resolve",
-                    "--innodb-log-file-size=16M",
-                    "--innodb-flush-method=nosync",
-                    "--innodb-flush-log-at-trx-commit=0");
-
-            List<String> init = new ArrayList<>(settings);
-            init.add(0, Programs.find("mariadb-install-db").toString());
-            init.add("--skip-test-db");
+        List<String> install(ServerProcess server) throws IOException {
+            List<String> init = command(Programs.find("mariadb-install-db"), server);
+            init.addAll(List.of("--innodb-log-file-size=16M", "--skip-test-db"));
             server.run(init);
 
-            Path grants = Files.writeString(
-                    folder.resolve("grants.sql"),
-                    "GRANT ALL ON *.* TO '%s'@'%s' IDENTIFIED BY '%s' WITH GRANT OPTION;%n"
-                            .formatted(USER, ServerProcess.HOST, PASSWORD));
-            List<String> serve = new ArrayList<>(settings);
-            serve.add(0, Programs.find("mariadbd").toString());
-            if (isRoot()) {
-                // Not for the install script, which would hand the system's PAM folder to that user as well.
-                serve.add("--user=root");
-            }
-            serve.addAll(List.of("--bind-address=" + ServerProcess.HOST, "--port=" + server.port()));
-            serve.addAll(List.of("--socket=socket", "--init-file=" + grants, "--character-set-server=utf8mb4"));
-            server.start(serve, () -> administration(server).execute("SELECT 1"));
+            List<String> serve = serving(Programs.find("mariadbd"), server);
+            serve.addAll(List.of("--innodb-log-file-size=16M", "--binlog-format=ROW"));
+            return serve;
         }
+    },
 
+    /** Reached through Connector/J. Its URLs have options, so add more with {@link TestDatabase#with}. */
+    MYSQL("mysql", "?sslMode=DISABLED&allowPublicKeyRetrieval=true", "mysql", "TERM", "KILL") {
         @Override
-        TestDatabase administration(ServerProcess server) {
-            return database(server, "mysql");
+        List<String> install(ServerProcess server) throws IOException {
+            List<String> small = List.of("--innodb-redo-log-capacity=32M", "--innodb-use-native-aio=OFF");
+            List<String> init = command(Programs.mysqld(), server);
+            init.addAll(small);
+            init.add("--initialize-insecure");
+            server.run(init);
+
+            List<String> serve = serving(Programs.mysqld(), server);
+            serve.addAll(small);
+            // The X protocol would open a second port, on every interface.
+            serve.add("--mysqlx=OFF");
+            return serve;
         }
     };
 
-    private static final String USER = "bloomery";
-    private static final String PASSWORD = "pw" + UUID.randomUUID();
+    static final String USER = "bloomery";
+    static final String PASSWORD = "pw" + UUID.randomUUID();
     private static final String NOBODY = "65534";
 
     private final String scheme;
-    private final String stopSignal;
+    private final String urlOptions;
+    final String firstDatabase;
+    final String stopSignal;
+    final String crashSignal;
 
-    // An enum constant is the one server of its kind in this JVM.
+    // An enum constant is the one shared server of its kind in this JVM.
     @SuppressWarnings("ImmutableEnumChecker")
-    private @Nullable ServerProcess running;
+    private @Nullable SqlInstance shared;
 
-    SqlServer(String scheme, String stopSignal) {
+    SqlServer(String scheme, String urlOptions, String firstDatabase, String stopSignal, String crashSignal) {
         this.scheme = scheme;
+        this.urlOptions = urlOptions;
+        this.firstDatabase = firstDatabase;
         this.stopSignal = stopSignal;
+        this.crashSignal = crashSignal;
     }
 
-    /** Creates an empty database, starting the server first if need be. */
-    public synchronized TestDatabase newDatabase() throws SQLException {
-        if (running == null) {
+    /** Creates an empty database on the shared server, starting it first if need be. */
+    public TestDatabase newDatabase() throws SQLException {
+        return shared().newDatabase();
+    }
+
+    /** The server that all tests in this JVM share. Do not stop it, or change its global settings. */
+    public synchronized SqlInstance shared() {
+        if (shared == null) {
             try {
-                ServerProcess server = new ServerProcess(scheme, stopSignal);
-                start(server);
-                running = server;
+                shared = startPrivate();
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
         }
-        String name = "test_" + UUID.randomUUID().toString().replace("-", "");
-        administration(running).execute("CREATE DATABASE " + name);
-        return database(running, name);
+        return shared;
     }
 
-    abstract void start(ServerProcess server) throws IOException;
+    /**
+     * Starts a server for the caller alone, who closes it. The options go last on its command line, so they override
+     * the usual ones: {@code --wal_level=replica}, {@code --binlog-row-image=MINIMAL}.
+     */
+    public SqlInstance startPrivate(String... options) throws IOException {
+        ServerProcess process = new ServerProcess(scheme, crashSignal);
+        SqlInstance instance = new SqlInstance(this, process, install(process));
+        instance.start(options);
+        return instance;
+    }
 
-    /** The database that a new server already has. */
-    abstract TestDatabase administration(ServerProcess server);
+    /** Creates the server's files, and returns the command that serves them. */
+    abstract List<String> install(ServerProcess server) throws IOException;
 
-    TestDatabase database(ServerProcess server, String name) {
-        String url = "jdbc:%s://%s:%s/%s".formatted(scheme, ServerProcess.HOST, server.port(), name);
-        return new TestDatabase(url, USER, PASSWORD);
+    String url(int port, String database) {
+        return "jdbc:%s://%s:%s/%s%s".formatted(scheme, ServerProcess.HOST, port, database, urlOptions);
+    }
+
+    /** A program of MySQL or MariaDB, with the options that both installing and serving need. */
+    private static List<String> command(Path program, ServerProcess server) {
+        return new ArrayList<>(List.of(
+                program.toString(),
+                "--no-defaults",
+                "--datadir=" + server.folder().resolve("data"),
+                "--tmpdir=" + server.folder(),
+                "--skip-name-resolve",
+                "--innodb-doublewrite=OFF",
+                "--innodb-flush-method=nosync",
+                "--innodb-flush-log-at-trx-commit=2"));
+    }
+
+    private static List<String> serving(Path program, ServerProcess server) throws IOException {
+        // The file runs at every start, and stays out of the binlog.
+        String account = "'%s'@'%s'".formatted(USER, ServerProcess.HOST);
+        Path grants = Files.write(
+                server.folder().resolve("grants.sql"),
+                List.of(
+                        "SET sql_log_bin = 0;",
+                        "CREATE USER IF NOT EXISTS " + account + " IDENTIFIED BY '" + PASSWORD + "';",
+                        "GRANT ALL ON *.* TO " + account + " WITH GRANT OPTION;"));
+        List<String> serve = command(program, server);
+        if (isRoot()) {
+            // Not for MariaDB's install script, which would hand the system's PAM folder to that user as well.
+            serve.add("--user=root");
+        }
+        serve.addAll(List.of("--bind-address=" + ServerProcess.HOST, "--port=" + server.port()));
+        serve.addAll(List.of("--socket=socket", "--init-file=" + grants, "--character-set-server=utf8mb4"));
+        serve.addAll(List.of("--log-bin=binlog", "--sync-binlog=0", "--server-id=" + server.port()));
+        return serve;
     }
 
     private static boolean isRoot() {
