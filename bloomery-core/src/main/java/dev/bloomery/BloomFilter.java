@@ -1,13 +1,13 @@
 package dev.bloomery;
 
-import dev.bloomery.internal.format.Settings;
-import dev.bloomery.internal.kernel.BitArray;
 import dev.bloomery.internal.kernel.KernelChoice;
 import dev.bloomery.internal.key.KeyTypeIds;
+import dev.bloomery.internal.kind.bloom.BloomKind;
+import dev.bloomery.internal.kind.bloom.BloomTable;
+import dev.bloomery.internal.kind.bloom.BulkWriter;
 import dev.bloomery.internal.layout.Layout;
 import dev.bloomery.internal.layout.Sizing;
-import dev.bloomery.internal.table.BloomTable;
-import dev.bloomery.internal.table.BulkWriter;
+import dev.bloomery.internal.table.Settings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -76,12 +76,12 @@ public sealed class BloomFilter<T> extends LocalFilter<T> permits LongBloomFilte
 
     /** Loads a Bloom filter, as {@link FilterFile#read(Path, KeyType)} does. */
     public static <T> BloomFilter<T> readFrom(Path path, KeyType<T> keyType) throws IOException {
-        return (BloomFilter<T>) new StoredFilters<>(keyType, FilterKind.BLOOM).read(path);
+        return (BloomFilter<T>) new FilterLoader<>(keyType, FilterKind.BLOOM).read(path);
     }
 
     /** Reads a Bloom filter, as {@link FilterFile#read(InputStream, KeyType)} does. */
     public static <T> BloomFilter<T> readFrom(InputStream in, KeyType<T> keyType) throws IOException {
-        return (BloomFilter<T>) new StoredFilters<>(keyType, FilterKind.BLOOM).read(in);
+        return (BloomFilter<T>) new FilterLoader<>(keyType, FilterKind.BLOOM).read(in);
     }
 
     /** Says, for logs, whether this JVM runs the "vector" kernel, or the "scalar" one and why. */
@@ -125,7 +125,7 @@ public sealed class BloomFilter<T> extends LocalFilter<T> permits LongBloomFilte
         if (seed() != other.seed()) {
             return "the seeds are " + seed() + " and " + other.seed();
         }
-        if (!bloom.bits().layout().equals(other.bloom.bits().layout())) {
+        if (!bloom.layout().equals(other.bloom.layout())) {
             return "one filter is for " + describeSize() + ", the other for " + other.describeSize()
                     + "; build both for the same number of keys and rate";
         }
@@ -133,7 +133,7 @@ public sealed class BloomFilter<T> extends LocalFilter<T> permits LongBloomFilte
     }
 
     private String describeSize() {
-        Layout layout = bloom.bits().layout();
+        Layout layout = bloom.layout();
         return bloom.settings().expectedKeys() + " keys at " + bloom.settings().fpp() + " ("
                 + layout.grid().bits() + " bits, " + layout + ")";
     }
@@ -163,13 +163,13 @@ public sealed class BloomFilter<T> extends LocalFilter<T> permits LongBloomFilte
 
         /** The size that {@link #build} would give, without allocating it. */
         public FilterPlan plan() {
-            return FilterPlan.ofBloom(layout(), requireExpectedKeys());
+            return new FilterPlan(requireExpectedKeys(), BloomKind.plan(layout(), requireExpectedKeys()));
         }
 
         @Override
         public BloomFilter<T> build() {
             Settings settings = new Settings(FilterKind.BLOOM, requireExpectedKeys(), fpp);
-            return of(keyType, seed, new BloomTable(settings, BitArray.empty(layout())));
+            return of(keyType, seed, new BloomTable(settings, layout()));
         }
 
         private Layout layout() {

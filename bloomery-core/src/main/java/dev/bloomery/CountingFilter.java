@@ -1,12 +1,7 @@
 package dev.bloomery;
 
-import dev.bloomery.internal.format.Settings;
-import dev.bloomery.internal.kernel.BitArray;
-import dev.bloomery.internal.layout.CounterShape;
-import dev.bloomery.internal.layout.Layout;
-import dev.bloomery.internal.layout.Sizing;
-import dev.bloomery.internal.store.HeapWords;
-import dev.bloomery.internal.table.CountingTable;
+import dev.bloomery.internal.kind.counting.CountingTable;
+import dev.bloomery.internal.table.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
 
@@ -36,7 +31,7 @@ public final class CountingFilter<T> extends LocalFilter<T> implements Removable
 
     /** Loads a counting filter, as {@link FilterFile#read(Path, KeyType)} does. */
     public static <T> CountingFilter<T> readFrom(Path path, KeyType<T> keyType) throws IOException {
-        return (CountingFilter<T>) new StoredFilters<>(keyType, FilterKind.COUNTING).read(path);
+        return (CountingFilter<T>) new FilterLoader<>(keyType, FilterKind.COUNTING).read(path);
     }
 
     @Override
@@ -57,9 +52,7 @@ public final class CountingFilter<T> extends LocalFilter<T> implements Removable
         @Override
         public CountingFilter<T> build() {
             Settings settings = new Settings(FilterKind.COUNTING, requireExpectedKeys(), fpp);
-            Layout layout = Sizing.fastest(settings.expectedKeys(), fpp);
-            HeapWords counters = new HeapWords(CounterShape.of(layout).words());
-            return new CountingFilter<>(keyType, seed, new CountingTable(settings, BitArray.empty(layout), counters));
+            return new CountingFilter<>(keyType, seed, CountingTable.empty(settings));
         }
     }
 }

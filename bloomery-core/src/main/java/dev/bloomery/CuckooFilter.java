@@ -1,9 +1,7 @@
 package dev.bloomery;
 
-import dev.bloomery.internal.format.Settings;
-import dev.bloomery.internal.layout.CuckooShape;
-import dev.bloomery.internal.store.HeapWords;
-import dev.bloomery.internal.table.CuckooTable;
+import dev.bloomery.internal.kind.cuckoo.CuckooTable;
+import dev.bloomery.internal.table.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
 
@@ -35,7 +33,7 @@ public final class CuckooFilter<T> extends LocalFilter<T> implements RemovableFi
 
     /** Loads a cuckoo filter, as {@link FilterFile#read(Path, KeyType)} does. */
     public static <T> CuckooFilter<T> readFrom(Path path, KeyType<T> keyType) throws IOException {
-        return (CuckooFilter<T>) new StoredFilters<>(keyType, FilterKind.CUCKOO).read(path);
+        return (CuckooFilter<T>) new FilterLoader<>(keyType, FilterKind.CUCKOO).read(path);
     }
 
     @Override
@@ -56,8 +54,7 @@ public final class CuckooFilter<T> extends LocalFilter<T> implements RemovableFi
         @Override
         public CuckooFilter<T> build() {
             Settings settings = new Settings(FilterKind.CUCKOO, requireExpectedKeys(), fpp);
-            CuckooShape shape = CuckooShape.of(settings.expectedKeys(), fpp);
-            return new CuckooFilter<>(keyType, seed, new CuckooTable(settings, shape, new HeapWords(shape.words()), 0));
+            return new CuckooFilter<>(keyType, seed, CuckooTable.empty(settings));
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.bloomery;
 
+import dev.bloomery.internal.Arguments;
 import dev.bloomery.internal.KeyHasher;
 import dev.bloomery.internal.layout.Limits;
 import java.util.Objects;
@@ -38,7 +39,7 @@ public abstract sealed class FilterBuilder<T, B extends FilterBuilder<T, B>>
 
     /** The false-positive rate to keep, above 0 and below 1. The default is 0.01. */
     public final B fpp(double fpp) {
-        this.fpp = Limits.requireRate(fpp);
+        this.fpp = Arguments.fpp(fpp);
         return self();
     }
 

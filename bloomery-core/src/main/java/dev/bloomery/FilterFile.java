@@ -1,9 +1,9 @@
 package dev.bloomery;
 
+import dev.bloomery.internal.format.FilterFileReader;
 import dev.bloomery.internal.format.Header;
-import dev.bloomery.internal.format.Image;
-import dev.bloomery.internal.format.ImageReader;
-import dev.bloomery.internal.table.Growth;
+import dev.bloomery.internal.format.StoredFilter;
+import dev.bloomery.internal.kind.Kinds;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -20,12 +20,12 @@ public final class FilterFile {
 
     /** Loads a filter into the heap. The whole file is checked before memory is taken for it. */
     public static <T> LocalFilter<T> read(Path path, KeyType<T> keyType) throws IOException {
-        return new StoredFilters<>(keyType, null).read(path);
+        return new FilterLoader<>(keyType, null).read(path);
     }
 
     /** Reads one filter from a stream, and leaves the stream open just behind it. */
     public static <T> LocalFilter<T> read(InputStream in, KeyType<T> keyType) throws IOException {
-        return new StoredFilters<>(keyType, null).read(in);
+        return new FilterLoader<>(keyType, null).read(in);
     }
 
     /**
@@ -36,29 +36,24 @@ public final class FilterFile {
      * content. It must not be overwritten in place, as {@code cp} does.
      */
     public static <T> Filter<T> map(Path path, KeyType<T> keyType) throws IOException {
-        return new StoredFilters<>(keyType, null).map(path);
+        return new FilterLoader<>(keyType, null).map(path);
     }
 
     /** Checks and measures a file. This needs neither its key type, nor its secret, nor heap for its content. */
     public static FilterInfo describe(Path path) throws IOException {
-        Image image = ImageReader.map(path, header -> {});
-        Header header = image.header();
+        StoredFilter stored = FilterFileReader.map(path, header -> {});
+        Header header = stored.header();
         return new FilterInfo(
                 header.settings().kind(),
                 header.keyTypeId(),
                 header.seed(),
-                switch (header.settings().kind()) {
-                    case BLOOM, COUNTING, CUCKOO ->
-                        header.segments().get(0).shape().toString();
-                    case GROWING, WINDOW -> Growth.describe(header.segments().size());
-                },
+                Kinds.of(header.settings().kind()).describe(header.segments()),
                 Optional.of(Duration.ofMillis(header.settings().windowMillis())).filter(window -> !window.isZero()),
-                StoredFilters.table(image, InstantSource.system(), path.toString())
-                        .stats());
+                stored.open(InstantSource.system(), path.toString()).stats());
     }
 
     /** The {@link KeyType#id} that a file must be opened with. Only the header is read. */
     public static String keyTypeId(Path path) throws IOException {
-        return ImageReader.header(path).keyTypeId();
+        return FilterFileReader.header(path).keyTypeId();
     }
 }

@@ -1,8 +1,9 @@
 package dev.bloomery;
 
-import dev.bloomery.internal.format.Settings;
+import dev.bloomery.internal.kind.growing.GrowingKind;
+import dev.bloomery.internal.kind.growing.GrowingTable;
 import dev.bloomery.internal.layout.Limits;
-import dev.bloomery.internal.table.GrowingTable;
+import dev.bloomery.internal.table.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,8 +16,6 @@ import java.util.List;
  * @param <T> the type of the keys
  */
 public final class GrowingFilter<T> extends LocalFilter<T> {
-    static final long FIRST_CAPACITY = 1024;
-
     GrowingFilter(KeyType<T> keyType, long seed, GrowingTable table) {
         super(keyType, seed, table);
     }
@@ -33,7 +32,7 @@ public final class GrowingFilter<T> extends LocalFilter<T> {
 
     /** Loads a growing filter, as {@link FilterFile#read(Path, KeyType)} does. */
     public static <T> GrowingFilter<T> readFrom(Path path, KeyType<T> keyType) throws IOException {
-        return (GrowingFilter<T>) new StoredFilters<>(keyType, FilterKind.GROWING).read(path);
+        return (GrowingFilter<T>) new FilterLoader<>(keyType, FilterKind.GROWING).read(path);
     }
 
     /**
@@ -46,7 +45,7 @@ public final class GrowingFilter<T> extends LocalFilter<T> {
 
         private Builder(KeyType<T> keyType) {
             super(keyType);
-            expectedKeys(FIRST_CAPACITY);
+            expectedKeys(GrowingKind.FIRST_CAPACITY);
         }
 
         /** Caps the memory. A new key that would need more is refused with {@link FilterFullException}. */

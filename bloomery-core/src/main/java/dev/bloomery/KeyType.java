@@ -1,6 +1,6 @@
 package dev.bloomery;
 
-import dev.bloomery.internal.Access;
+import dev.bloomery.internal.Arguments;
 import dev.bloomery.internal.KeyHasher;
 import dev.bloomery.internal.key.Codecs;
 import dev.bloomery.internal.key.HmacCodec;
@@ -27,10 +27,6 @@ public final class KeyType<T> {
     private static final KeyType<Long> LONGS = new KeyType<>("long", Codecs.LONGS);
     private static final KeyType<byte[]> BYTES = new KeyType<>("bytes", Codecs.BYTES);
     private static final KeyType<UUID> UUIDS = new KeyType<>("uuid", Codecs.UUIDS);
-
-    static {
-        Access.install(new AccessBridge());
-    }
 
     private final String id;
     private final KeyCodec<T> codec;
@@ -118,10 +114,11 @@ public final class KeyType<T> {
      * @param secret at least 16 bytes, which should be random: a guessable secret can be found from the filter
      */
     public KeyType<T> keyed(byte[] secret) {
-        if (secret.length < MIN_SECRET_BYTES) {
-            throw new IllegalArgumentException(
-                    "the secret must have at least " + MIN_SECRET_BYTES + " bytes, but has " + secret.length);
-        }
+        Arguments.require(
+                secret.length >= MIN_SECRET_BYTES,
+                "the secret's length",
+                secret.length,
+                "at least " + MIN_SECRET_BYTES + " bytes");
         HmacCodec<T> keyed = new HmacCodec<>(codec, secret);
         return new KeyType<>(id + KeyTypeIds.KEYED + keyed.check(), keyed);
     }
@@ -129,12 +126,6 @@ public final class KeyType<T> {
     /** The name under which this key type is stored, such as {@code string/trim}. */
     public String id() {
         return id;
-    }
-
-    static KeyType<Object> opaque(String id) {
-        return new KeyType<>(id, key -> {
-            throw new UnsupportedOperationException("the filter was opened without its key type, " + id);
-        });
     }
 
     KeyHasher<T> hasher(long seed) {

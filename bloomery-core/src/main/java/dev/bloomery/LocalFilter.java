@@ -1,16 +1,19 @@
 package dev.bloomery;
 
 import dev.bloomery.internal.KeyHasher;
-import dev.bloomery.internal.Table;
 import dev.bloomery.internal.format.AtomicFile;
-import dev.bloomery.internal.format.Image;
-import dev.bloomery.internal.format.ImageWriter;
+import dev.bloomery.internal.format.FilterFileWriter;
+import dev.bloomery.internal.format.StoredFilter;
+import dev.bloomery.internal.kind.bloom.BloomTable;
+import dev.bloomery.internal.kind.counting.CountingTable;
+import dev.bloomery.internal.kind.cuckoo.CuckooTable;
+import dev.bloomery.internal.kind.growing.GrowingTable;
+import dev.bloomery.internal.kind.window.WindowTable;
+import dev.bloomery.internal.table.MutableTable;
+import dev.bloomery.internal.table.Table;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.Collection;
-import java.util.Iterator;
 
 /**
  * A filter of any kind in this process's memory.
@@ -20,13 +23,23 @@ import java.util.Iterator;
 public abstract sealed class LocalFilter<T> implements MutableFilter<T>
         permits BloomFilter, GrowingFilter, CountingFilter, CuckooFilter, WindowFilter {
     final KeyHasher<T> hasher;
-    final Table table;
+    final MutableTable table;
     private final KeyType<T> keyType;
 
-    LocalFilter(KeyType<T> keyType, long seed, Table table) {
+    LocalFilter(KeyType<T> keyType, long seed, MutableTable table) {
         this.keyType = keyType;
         this.hasher = keyType.hasher(seed);
         this.table = table;
+    }
+
+    static <T> LocalFilter<T> of(KeyType<T> keyType, long seed, Table table) {
+        return switch (table.settings().kind()) {
+            case BLOOM -> BloomFilter.of(keyType, seed, (BloomTable) table);
+            case GROWING -> new GrowingFilter<>(keyType, seed, (GrowingTable) table);
+            case COUNTING -> new CountingFilter<>(keyType, seed, (CountingTable) table);
+            case CUCKOO -> new CuckooFilter<>(keyType, seed, (CuckooTable) table);
+            case WINDOW -> new WindowFilter<>(keyType, seed, (WindowTable) table);
+        };
     }
 
     @Override
@@ -41,46 +54,12 @@ public abstract sealed class LocalFilter<T> implements MutableFilter<T>
 
     @Override
     public final boolean[] mightContainEach(Iterable<? extends T> keys) {
-        int expected = sizeHint(keys);
-        long[] hashes = batchFor(expected);
-        boolean[] batch = new boolean[hashes.length];
-        boolean[] answers = new boolean[expected];
-        int total = 0;
-        for (Iterator<? extends T> rest = keys.iterator(); rest.hasNext(); ) {
-            int count = hashNext(rest, hashes);
-            table.mightContainEach(hashes, count, batch);
-            if (count > answers.length - total) {
-                answers = Arrays.copyOf(answers, Math.max(Math.addExact(total, count), 2 * total));
-            }
-            System.arraycopy(batch, 0, answers, total, count);
-            total += count;
-        }
-        return total == answers.length ? answers : Arrays.copyOf(answers, total);
+        return KeyBatches.mightContainEach(table, hasher, keys);
     }
 
     @Override
     public final void putEach(Iterable<? extends T> keys) {
-        long[] hashes = batchFor(sizeHint(keys));
-        for (Iterator<? extends T> rest = keys.iterator(); rest.hasNext(); ) {
-            table.putEach(hashes, hashNext(rest, hashes));
-        }
-    }
-
-    /** Only a hint: a concurrent collection may yield more keys or fewer. */
-    private static int sizeHint(Iterable<?> keys) {
-        return keys instanceof Collection<?> collection ? collection.size() : Table.BATCH;
-    }
-
-    private static long[] batchFor(int keys) {
-        return new long[Math.max(1, Math.min(keys, Table.BATCH))];
-    }
-
-    private int hashNext(Iterator<? extends T> keys, long[] hashes) {
-        int count = 0;
-        while (count < hashes.length && keys.hasNext()) {
-            hashes[count++] = hasher.hash(keys.next());
-        }
-        return count;
+        KeyBatches.putEach(table, hasher, keys);
     }
 
     @Override
@@ -114,12 +93,12 @@ public abstract sealed class LocalFilter<T> implements MutableFilter<T>
 
     /** Writes the bytes of the filter's file to a stream, and leaves it open. */
     public final void writeTo(OutputStream out) throws IOException {
-        table.save(segments -> ImageWriter.write(Image.of(keyType.id(), seed(), table.settings(), segments), out));
+        table.save(segments ->
+                FilterFileWriter.write(StoredFilter.of(keyType.id(), seed(), table.settings(), segments), out));
     }
 
     @Override
     public final String toString() {
-        return kind() + " filter of " + keyType + " keys at a rate of "
-                + table.settings().fpp();
+        return table.settings().describe(keyType.id());
     }
 }

@@ -1,39 +1,42 @@
 package dev.bloomery;
 
-/** Shows only the reading side of a filter whose words are in a mapped file. */
+import dev.bloomery.internal.KeyHasher;
+import dev.bloomery.internal.table.Table;
+
+/** A filter with only a read side, because its words are in a mapped file. */
 final class MappedFilter<T> implements Filter<T> {
-    private final LocalFilter<T> content;
+    final KeyHasher<T> hasher;
+    final Table table;
+    private final KeyType<T> keyType;
 
-    MappedFilter(LocalFilter<T> content) {
-        this.content = content;
-    }
-
-    LocalFilter<T> content() {
-        return content;
+    MappedFilter(KeyType<T> keyType, long seed, Table table) {
+        this.keyType = keyType;
+        this.hasher = keyType.hasher(seed);
+        this.table = table;
     }
 
     @Override
     public boolean mightContain(T key) {
-        return content.mightContain(key);
+        return table.mightContain(hasher.hash(key));
     }
 
     @Override
     public boolean[] mightContainEach(Iterable<? extends T> keys) {
-        return content.mightContainEach(keys);
+        return KeyBatches.mightContainEach(table, hasher, keys);
     }
 
     @Override
     public KeyType<T> keyType() {
-        return content.keyType();
+        return keyType;
     }
 
     @Override
     public FilterStats stats() {
-        return content.stats();
+        return table.stats();
     }
 
     @Override
     public String toString() {
-        return "mapped " + content;
+        return "mapped " + table.settings().describe(keyType.id());
     }
 }

@@ -1,8 +1,9 @@
 package dev.bloomery;
 
-import dev.bloomery.internal.format.Settings;
+import dev.bloomery.internal.Arguments;
+import dev.bloomery.internal.kind.window.WindowTable;
 import dev.bloomery.internal.layout.Limits;
-import dev.bloomery.internal.table.WindowTable;
+import dev.bloomery.internal.table.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -41,12 +42,12 @@ public final class WindowFilter<T> extends LocalFilter<T> {
 
     /** Loads a window filter, as {@link FilterFile#read(Path, KeyType)} does. */
     public static <T> WindowFilter<T> readFrom(Path path, KeyType<T> keyType) throws IOException {
-        return (WindowFilter<T>) new StoredFilters<>(keyType, FilterKind.WINDOW).read(path);
+        return (WindowFilter<T>) new FilterLoader<>(keyType, FilterKind.WINDOW).read(path);
     }
 
     /** Loads a window filter that goes by the given clock. */
     public static <T> WindowFilter<T> readFrom(Path path, KeyType<T> keyType, InstantSource clock) throws IOException {
-        return (WindowFilter<T>) new StoredFilters<>(keyType, FilterKind.WINDOW, clock).read(path);
+        return (WindowFilter<T>) new FilterLoader<>(keyType, FilterKind.WINDOW, clock).read(path);
     }
 
     /** The least time for which a key is found after its last put. */
@@ -75,10 +76,11 @@ public final class WindowFilter<T> extends LocalFilter<T> {
 
         /** How long keys are found: more than zero and up to 100 years, rounded up to milliseconds. Required. */
         public Builder<T> window(Duration window) {
-            if (window.isNegative() || window.isZero() || window.compareTo(Settings.MAX_WINDOW) > 0) {
-                throw new IllegalArgumentException(
-                        "window must be above zero and at most 100 years, but was " + window);
-            }
+            Arguments.require(
+                    window.compareTo(Duration.ZERO) > 0 && window.compareTo(Settings.MAX_WINDOW) <= 0,
+                    "window",
+                    window,
+                    "above zero and at most 100 years");
             this.windowMillis = window.plusNanos(999_999).toMillis();
             return this;
         }

@@ -56,7 +56,7 @@ public final class FuzzedFileTest {
 
     private static <T> void assertRefusedOrWorks(byte[] file, Keys<T> keys) throws IOException {
         ManualClock clock = new ManualClock();
-        StoredFilters<T> reader = new StoredFilters<>(keys.type(), null, clock);
+        FilterLoader<T> reader = new FilterLoader<>(keys.type(), null, clock);
         LocalFilter<T> filter;
         try {
             filter = reader.read(new ByteArrayInputStream(file));

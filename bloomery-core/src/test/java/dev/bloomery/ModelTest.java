@@ -194,7 +194,7 @@ class ModelTest {
     private static LocalFilter<Long> reloaded(LocalFilter<Long> filter, ManualClock clock) throws IOException {
         byte[] saved = bytes(filter);
         LocalFilter<Long> loaded =
-                new StoredFilters<>(KeyType.longs(), filter.kind(), clock).read(new ByteArrayInputStream(saved));
+                new FilterLoader<>(KeyType.longs(), filter.kind(), clock).read(new ByteArrayInputStream(saved));
         assertSameBytes(bytes(loaded), saved);
         return loaded;
     }

@@ -40,8 +40,7 @@ class SizingTest {
     private static void assertRefused(ThrowingCallable call, String argument, Object value) {
         assertThatIllegalArgumentException()
                 .isThrownBy(call)
-                .withMessageStartingWith(argument)
-                .withMessageEndingWith("was " + value);
+                .withMessageStartingWith(argument + " is " + value + "; it must be ");
     }
 
     @ParameterizedTest

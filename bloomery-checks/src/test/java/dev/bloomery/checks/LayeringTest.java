@@ -43,12 +43,26 @@ class LayeringTest {
             key,
             store,
             layout, store
-            kernel, key store layout
-            format, key store layout
-            table,  key store layout kernel format
+            table,  store layout
+            kernel, key store layout table
+            kind,   key store layout table kernel
+            format, key store layout table kind
+            runtime,
             """)
     void theCoreKeepsKeysLayoutsAndStoresApart(String part, String below) {
         requireLayer("dev.bloomery.internal.", part, below == null ? "" : below);
+    }
+
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            bloom,
+            counting, bloom
+            cuckoo,
+            growing,
+            window,   growing
+            """)
+    void aKindOfFilterUsesOnlyTheKindThatItIsBuiltOn(String kind, String below) {
+        requireLayer("dev.bloomery.internal.kind.", kind, below == null ? "" : below);
     }
 
     /** Of the packages under {@code prefix}, {@code layer} may use only itself and the others that are named. */

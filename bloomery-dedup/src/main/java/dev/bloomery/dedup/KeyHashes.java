@@ -1,14 +1,14 @@
 package dev.bloomery.dedup;
 
 import dev.bloomery.KeyType;
-import dev.bloomery.internal.Access;
+import dev.bloomery.internal.Internals;
 import dev.bloomery.internal.KeyHasher;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Turns keys into the filter's hashes: XXH3-64 of the scope, a NUL and the key, or of the key if it has no scope. */
 final class KeyHashes {
-    private final KeyHasher<String> hasher = Access.hasher(KeyType.strings(), KeyHasher.DEFAULT_SEED);
+    private final KeyHasher<String> hasher = Internals.hasher(KeyType.strings(), KeyHasher.DEFAULT_SEED);
     private final AtomicReference<@Nullable String> onlyScope = new AtomicReference<>();
     private final boolean blind;
 

@@ -7,8 +7,8 @@ import dev.bloomery.dedup.spi.Hold;
 import dev.bloomery.dedup.spi.Memory;
 import dev.bloomery.dedup.spi.Terms;
 import dev.bloomery.dedup.spi.Verdict;
-import dev.bloomery.internal.Access;
-import dev.bloomery.internal.Table;
+import dev.bloomery.internal.Internals;
+import dev.bloomery.internal.kind.window.WindowTable;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,16 +16,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A filter and claims on the heap. A claim's token is its hold, and needs no expiry: it dies with its owner. */
 final class LocalMemory implements Memory {
-    private static final int REFRESH_MASK = 1023;
-
     private final ConcurrentHashMap<DedupKey, Hold> claims = new ConcurrentHashMap<>();
-    private final Table filter;
+    private final WindowTable filter;
     private final InstantSource clock;
-    private final long windowMillis;
     private final long watchedAt;
     private final boolean putFirst;
     private volatile boolean warm;
-    private volatile Stages stages;
 
     /** A time that has passed, and under load the present one. It spares each claim a reading of the clock. */
     private volatile long recentMillis;
@@ -38,12 +34,10 @@ final class LocalMemory implements Memory {
                 .maxBytes(maxBytes)
                 .clock(clock)
                 .build();
-        this.filter = Access.table(window);
-        this.stages = new Stages(filter);
+        this.filter = (WindowTable) Internals.table(window);
         this.clock = clock;
-        this.windowMillis = window.window().toMillis();
         this.recentMillis = clock.millis();
-        this.watchedAt = recentMillis + windowMillis;
+        this.watchedAt = recentMillis + window.window().toMillis();
         this.putFirst = terms.putFirst();
     }
 
@@ -52,7 +46,7 @@ final class LocalMemory implements Memory {
         LocalHold hold = new LocalHold(keys, hashes);
         try {
             for (int i = 0; i < keys.length; i++) {
-                hold.touched = touch(hashes[i]);
+                filter.prefetch(hashes[i]);
                 hold.verdicts[i] = claims.putIfAbsent(keys[i], hold) == null ? judge(hashes[i]) : Verdict.BUSY;
             }
             return hold;
@@ -69,7 +63,7 @@ final class LocalMemory implements Memory {
             return complete ? Verdict.NEW : Verdict.UNKNOWN;
         }
         // The hit may have come from an overfilled stage that has expired since, so the key is looked up again.
-        return !putFirst && (isSaturated() || !filter.mightContain(hash)) ? Verdict.UNKNOWN : Verdict.MAYBE;
+        return !putFirst && (filter.isOverfilled() || !filter.mightContain(hash)) ? Verdict.UNKNOWN : Verdict.MAYBE;
     }
 
     private boolean isWarm() {
@@ -77,18 +71,6 @@ final class LocalMemory implements Memory {
             warm = true;
         }
         return warm;
-    }
-
-    private boolean isSaturated() {
-        return new Stages(filter).isOverfilled(clock.millis() - windowMillis);
-    }
-
-    /** Only speed depends on this, so the stages may be out of date. They are read again for one key in 1,024. */
-    private long touch(long hash) {
-        if ((hash & REFRESH_MASK) == 0) {
-            stages = new Stages(filter);
-        }
-        return stages.touch(hash);
     }
 
     private boolean hasTimePassedSince(long millis) {
@@ -121,7 +103,7 @@ final class LocalMemory implements Memory {
 
     @Override
     public Status status() {
-        if (isSaturated()) {
+        if (filter.isOverfilled()) {
             return new Status(State.SATURATED, "the filter cannot grow; raise maxBytes or expectedKeys");
         }
         return isWarm()
@@ -137,9 +119,6 @@ final class LocalMemory implements Memory {
         private final long[] hashes;
         private final Verdict[] verdicts;
         private final long claimedNoEarlierThan = recentMillis;
-
-        @SuppressWarnings("unused") // Keeps the reads that it is the sum of.
-        long touched;
 
         LocalHold(DedupKey[] keys, long[] hashes) {
             this.keys = keys;

@@ -1,7 +1,7 @@
 package dev.bloomery.dedup;
 
 import dev.bloomery.dedup.spi.Memory;
-import dev.bloomery.internal.Table;
+import dev.bloomery.internal.table.Table;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;

@@ -1,7 +1,7 @@
 package dev.bloomery.redis;
 
 import dev.bloomery.KeyType;
-import dev.bloomery.internal.Access;
+import dev.bloomery.internal.Internals;
 import dev.bloomery.internal.KeyHasher;
 import dev.bloomery.redis.internal.filter.Batch;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ record KeyBatch<T>(KeyType<T> keyType, List<T> keys) implements Batch {
 
     @Override
     public long[] hashes(long seed) {
-        return hashes(Access.hasher(keyType, seed));
+        return hashes(Internals.hasher(keyType, seed));
     }
 
     long[] hashes(KeyHasher<T> hasher) {

@@ -8,11 +8,11 @@ import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
 import dev.bloomery.KeyType;
 import dev.bloomery.MutableFilter;
-import dev.bloomery.internal.Access;
-import dev.bloomery.internal.format.Settings;
+import dev.bloomery.internal.Internals;
 import dev.bloomery.internal.key.KeyTypeIds;
+import dev.bloomery.internal.kind.bloom.BloomTable;
 import dev.bloomery.internal.layout.Sizing;
-import dev.bloomery.internal.table.BloomTable;
+import dev.bloomery.internal.table.Settings;
 import dev.bloomery.redis.internal.filter.Generation;
 import dev.bloomery.redis.internal.filter.LocalCopy;
 import dev.bloomery.redis.internal.filter.Receipt;
@@ -237,18 +237,17 @@ public final class RedisFilter<T> implements MutableFilter<T>, AutoCloseable {
      * @throws IllegalStateException if a replacement is already under way
      */
     public void push(Filter<T> source) {
-        if (source instanceof RedisFilter || !(Access.table(source) instanceof BloomTable table)) {
+        if (source instanceof RedisFilter || !(Internals.table(source) instanceof BloomTable table)) {
             throw new IllegalArgumentException("only a plain Bloom filter can be pushed, not a " + source);
         }
         if (!source.keyType().equals(keyType)) {
             throw new IllegalArgumentException("cannot push to " + shared.names() + ": "
                     + KeyTypeIds.mismatch(keyType.id(), source.keyType().id()));
         }
-        Generation next = Generation.create(
-                Access.hasher(source).seed(), table.settings(), table.bits().layout());
+        Generation next = Generation.create(Internals.hasher(source).seed(), table.settings(), table.layout());
         try (Succession succession = shared().replace(next)
                 .orElseThrow(() -> new IllegalStateException(shared.names() + " is already being replaced"))) {
-            succession.merge(table.bits().words());
+            succession.merge(table);
             succession.goLive();
         }
     }

@@ -2,10 +2,11 @@ package dev.bloomery.redis;
 
 import dev.bloomery.FilterKind;
 import dev.bloomery.KeyType;
+import dev.bloomery.internal.Arguments;
 import dev.bloomery.internal.KeyHasher;
-import dev.bloomery.internal.format.Settings;
 import dev.bloomery.internal.layout.Limits;
 import dev.bloomery.internal.layout.Sizing;
+import dev.bloomery.internal.table.Settings;
 import dev.bloomery.redis.internal.filter.Generation;
 import dev.bloomery.redis.internal.filter.KeyNames;
 import dev.bloomery.redis.internal.filter.SharedFilter;
@@ -53,7 +54,7 @@ public final class RedisFilterBuilder<T> {
 
     /** The false-positive rate to keep, above 0 and below 1. A new filter's default is 0.01. */
     public RedisFilterBuilder<T> fpp(double fpp) {
-        this.fpp = Limits.requireRate(fpp);
+        this.fpp = Arguments.fpp(fpp);
         return this;
     }
 

@@ -2,8 +2,8 @@ package dev.bloomery.redis;
 
 import dev.bloomery.BloomFilter;
 import dev.bloomery.KeyType;
-import dev.bloomery.internal.Access;
-import dev.bloomery.internal.table.BloomTable;
+import dev.bloomery.internal.Internals;
+import dev.bloomery.internal.kind.bloom.BloomTable;
 import dev.bloomery.redis.internal.filter.Succession;
 import java.lang.invoke.VarHandle;
 
@@ -32,7 +32,7 @@ public final class Replacement<T> implements AutoCloseable {
     Replacement(Succession succession, KeyType<T> keyType, BloomTable table) {
         this.succession = succession;
         this.table = table;
-        this.keys = Access.bloomFilter(keyType, succession.generation().seed(), table);
+        this.keys = Internals.bloomFilter(keyType, succession.generation().seed(), table);
     }
 
     /** Adds a key, without a call to Redis. */
@@ -59,7 +59,7 @@ public final class Replacement<T> implements AutoCloseable {
         requireOpen();
         ended = true;
         try (succession) {
-            succession.merge(table.bits().words());
+            succession.merge(table);
             succession.goLive();
         }
     }

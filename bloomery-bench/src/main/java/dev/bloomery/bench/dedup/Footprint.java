@@ -4,7 +4,7 @@ import dev.bloomery.KeyType;
 import dev.bloomery.dedup.Deduplicator;
 import dev.bloomery.dedup.spi.Memory;
 import dev.bloomery.dedup.spi.Terms;
-import dev.bloomery.internal.Access;
+import dev.bloomery.internal.Internals;
 import dev.bloomery.internal.KeyHasher;
 import java.time.Duration;
 import java.util.Locale;
@@ -48,7 +48,7 @@ final class Footprint {
 
     /** Puts keys as a finished message does, but without the claims, which take as long again and leave nothing. */
     private static void put(Memory.Warming keys, Messages messages, int count) {
-        KeyHasher<String> hasher = Access.hasher(KeyType.strings(), KeyHasher.DEFAULT_SEED);
+        KeyHasher<String> hasher = Internals.hasher(KeyType.strings(), KeyHasher.DEFAULT_SEED);
         for (int sent = 0; sent < count; sent += BATCH) {
             keys.put(messages.next(BATCH).stream().mapToLong(hasher::hash).toArray(), BATCH);
         }

@@ -8,9 +8,9 @@ import dev.bloomery.cli.option.RedisAddress;
 import dev.bloomery.cli.terminal.CommandException;
 import dev.bloomery.cli.terminal.Numbers;
 import dev.bloomery.cli.terminal.Terminal;
-import dev.bloomery.internal.Access;
+import dev.bloomery.internal.Internals;
+import dev.bloomery.internal.format.FilterFileReader;
 import dev.bloomery.internal.format.Header;
-import dev.bloomery.internal.format.ImageReader;
 import dev.bloomery.redis.RedisFilter;
 import dev.bloomery.redis.RedisFilterBuilder;
 import dev.bloomery.redis.RedisStore;
@@ -59,12 +59,12 @@ public final class PushCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Header header = ImageReader.header(file);
+        Header header = FilterFileReader.header(file);
         if (header.settings().kind() != FilterKind.BLOOM) {
             throw new CommandException("cannot push " + file + ", a "
                     + header.settings().kind() + " filter; only the bloom kind can be shared");
         }
-        Filter<Object> source = FilterFile.map(file, Access.opaqueKeyType(header.keyTypeId()));
+        Filter<Object> source = FilterFile.map(file, Internals.opaqueKeyType(header.keyTypeId()));
         try (RedisStore redis = RedisAddress.connect(target.address, terminal)) {
             RedisFilterBuilder<Object> options =
                     redis.filter(target.name, source.keyType()).takeoverAfter(TAKEOVER);

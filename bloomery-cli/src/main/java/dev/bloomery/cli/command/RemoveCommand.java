@@ -10,7 +10,8 @@ import dev.bloomery.cli.store.FilterOnDisk;
 import dev.bloomery.cli.terminal.CommandException;
 import dev.bloomery.cli.terminal.Numbers;
 import dev.bloomery.cli.terminal.Terminal;
-import dev.bloomery.internal.Table;
+import dev.bloomery.internal.table.RemovableTable;
+import dev.bloomery.internal.table.Table;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -72,7 +73,7 @@ public final class RemoveCommand implements Callable<Integer> {
 
     private HashSpool.Sink remover(Table table) {
         requireRemovable(table.settings().kind());
-        Table.Removable removable = (Table.Removable) table;
+        RemovableTable removable = (RemovableTable) table;
         return (hashes, count) -> {
             for (int i = 0; i < count; i++) {
                 removed += removable.remove(hashes[i]) ? 1 : 0;

@@ -12,9 +12,9 @@ import dev.bloomery.cli.option.Values;
 import dev.bloomery.cli.terminal.CommandException;
 import dev.bloomery.cli.terminal.Numbers;
 import dev.bloomery.cli.terminal.Terminal;
-import dev.bloomery.internal.Access;
+import dev.bloomery.internal.Internals;
 import dev.bloomery.internal.KeyHasher;
-import dev.bloomery.internal.Table;
+import dev.bloomery.internal.table.MutableTable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -85,7 +85,7 @@ public final class UniqCommand implements Callable<Integer> {
         BatchHasher keys = KeyFormat.of("string", trim, ignoreCase).hasher(KeyHasher.DEFAULT_SEED, null);
         // Lines are not keys that someone will look up, so spaces and commas in them draw no warning.
         BatchHasher hasher = new BatchHasher(keys.keyType(), keys.seed(), false, keys.oneKey(), keys.parser());
-        Table filter = Access.table(GrowingFilter.builder(hasher.keyType())
+        MutableTable filter = Internals.table(GrowingFilter.builder(hasher.keyType())
                 .expectedKeys(Math.max(1, Math.min(FIRST_CAPACITY, maxBytes / CAP_BYTES_A_FIRST_LINE)))
                 .fpp(fpp)
                 .maxBytes(maxBytes)
@@ -98,7 +98,7 @@ public final class UniqCommand implements Callable<Integer> {
         return 0;
     }
 
-    private void printNew(KeyFeed.Block block, Table filter, KeyPrinter printer) throws IOException {
+    private void printNew(KeyFeed.Block block, MutableTable filter, KeyPrinter printer) throws IOException {
         int count = block.keys.count();
         boolean[] seen = block.answers;
         // The batch lookup settles most repeats, and brings into the cache what the puts will read.

@@ -5,7 +5,7 @@ import dev.bloomery.TextRule;
 import dev.bloomery.cli.input.KeyBatch;
 import dev.bloomery.cli.input.KeySyntax;
 import dev.bloomery.cli.terminal.CommandException;
-import dev.bloomery.internal.Access;
+import dev.bloomery.internal.Internals;
 import dev.bloomery.internal.KeyHasher;
 import dev.bloomery.internal.key.KeyTypeIds;
 import java.util.Arrays;
@@ -76,7 +76,7 @@ public record KeyFormat(String base, Set<TextRule> rules) {
             return general;
         }
         // These keys need no object: they are hashed where they lie.
-        KeyHasher<?> hasher = Access.hasher(general.keyType(), seed);
+        KeyHasher<?> hasher = Internals.hasher(general.keyType(), seed);
         BatchHasher.OneKey inPlace = (keys, key) -> hasher.hashBytes(keys.bytes(), keys.start(key), keys.length(key));
         BatchHasher.OneKey quick;
         if (base.equals("long")) {
@@ -92,7 +92,7 @@ public record KeyFormat(String base, Set<TextRule> rules) {
     private <T> BatchHasher through(
             KeyType<T> plain, BiFunction<KeyBatch, Integer, T> parse, long seed, byte @Nullable [] secret) {
         KeyType<T> keyType = secret == null ? plain : plain.keyed(secret);
-        KeyHasher<T> hasher = Access.hasher(keyType, seed);
+        KeyHasher<T> hasher = Internals.hasher(keyType, seed);
         boolean keepsSpaces = isText() && !rules.contains(TextRule.TRIM);
         return new BatchHasher(keyType, seed, keepsSpaces, (keys, key) -> hasher.hash(parse.apply(keys, key)), parse);
     }

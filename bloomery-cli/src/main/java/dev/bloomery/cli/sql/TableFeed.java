@@ -10,7 +10,7 @@ import dev.bloomery.cli.terminal.CommandException;
 import dev.bloomery.cli.terminal.Progress;
 import dev.bloomery.cli.terminal.Terminal;
 import dev.bloomery.guard.internal.sql.SqlTable;
-import dev.bloomery.internal.Access;
+import dev.bloomery.internal.Internals;
 import dev.bloomery.internal.KeyHasher;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -86,7 +86,7 @@ public final class TableFeed {
             this.column = column;
             this.hasher = hasher;
             this.draft = draft;
-            this.strings = strings ? Access.hasher((KeyType<String>) hasher.keyType(), hasher.seed()) : null;
+            this.strings = strings ? Internals.hasher((KeyType<String>) hasher.keyType(), hasher.seed()) : null;
         }
 
         void add(@Nullable String value, Progress progress) {

@@ -14,7 +14,7 @@ import dev.bloomery.cli.keys.HashSpool;
 import dev.bloomery.cli.terminal.CommandException;
 import dev.bloomery.cli.terminal.Progress;
 import dev.bloomery.cli.terminal.Terminal;
-import dev.bloomery.internal.Access;
+import dev.bloomery.internal.Internals;
 import java.io.Closeable;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +59,7 @@ public final class FilterDraft implements Closeable {
         if (sized == null) {
             spool.append(hashes, count);
         } else {
-            Access.table(sized).putEach(hashes, count);
+            Internals.table(sized).putEach(hashes, count);
         }
     }
 
@@ -85,7 +85,7 @@ public final class FilterDraft implements Closeable {
         long capacity = kind == FilterKind.CUCKOO ? 2 * keys - distinctKeys() : mostDistinctKeys();
         LocalFilter<?> filter = create(Math.max(Math.max(1, expected), capacity));
         try (Progress progress = Progress.over(terminal, "filling", keys)) {
-            spool.drain(progress, Access.table(filter)::putEach);
+            spool.drain(progress, Internals.table(filter)::putEach);
         } catch (FilterFullException crowded) {
             throw new CommandException(
                     "keys repeat too often for a cuckoo filter, which stores every copy and has room"

@@ -11,7 +11,7 @@ import dev.bloomery.cli.option.RedisAddress;
 import dev.bloomery.cli.option.SecretOptions;
 import dev.bloomery.cli.terminal.CommandException;
 import dev.bloomery.cli.terminal.Terminal;
-import dev.bloomery.internal.Access;
+import dev.bloomery.internal.Internals;
 import dev.bloomery.internal.KeyHasher;
 import dev.bloomery.redis.Answer;
 import dev.bloomery.redis.FilterStatus;
@@ -63,7 +63,7 @@ public final class FilterInRedis implements FilterStore {
     }
 
     private RedisFilter<Object> attachWithoutKeys() {
-        return attach(Access.opaqueKeyType(keyTypeId()));
+        return attach(Internals.opaqueKeyType(keyTypeId()));
     }
 
     private FilterStatus requireReady(RedisFilter<?> filter, String failure) {

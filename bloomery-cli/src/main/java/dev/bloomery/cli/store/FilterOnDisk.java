@@ -12,10 +12,11 @@ import dev.bloomery.cli.option.SecretOptions;
 import dev.bloomery.cli.terminal.CommandException;
 import dev.bloomery.cli.terminal.Progress;
 import dev.bloomery.cli.terminal.Terminal;
-import dev.bloomery.internal.Access;
-import dev.bloomery.internal.Table;
+import dev.bloomery.internal.Internals;
+import dev.bloomery.internal.format.FilterFileReader;
 import dev.bloomery.internal.format.Header;
-import dev.bloomery.internal.format.ImageReader;
+import dev.bloomery.internal.table.MutableTable;
+import dev.bloomery.internal.table.Table;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,7 +42,7 @@ public record FilterOnDisk(Path path, Terminal terminal, SecretOptions secret) i
     }
 
     public Header header() throws IOException {
-        return ImageReader.header(path);
+        return FilterFileReader.header(path);
     }
 
     @Override
@@ -57,7 +58,8 @@ public record FilterOnDisk(Path path, Terminal terminal, SecretOptions secret) i
         Filter<?> filter = Files.size(path) <= room
                 ? FilterFile.read(path, hasher.keyType())
                 : FilterFile.map(path, hasher.keyType());
-        Table table = tableOf(filter, hasher);
+        requireSeed(filter, hasher);
+        Table table = Internals.table(filter);
         return new Lookup(hasher, block -> table.mightContainEach(block.hashes, block.keys.count(), block.answers));
     }
 
@@ -76,12 +78,14 @@ public record FilterOnDisk(Path path, Terminal terminal, SecretOptions secret) i
     }
 
     /** Runs hashes through the filter as it is once the lock is won, and stores the result. */
-    public FilterStats change(BatchHasher hasher, HashSpool hashes, String step, Function<Table, HashSpool.Sink> change)
+    public FilterStats change(
+            BatchHasher hasher, HashSpool hashes, String step, Function<MutableTable, HashSpool.Sink> change)
             throws IOException {
         try (FilterLock lock = FilterLock.acquire(path)) {
             LocalFilter<?> filter = FilterFile.read(path, hasher.keyType());
+            requireSeed(filter, hasher);
             try (Progress progress = Progress.over(terminal, step, hashes.count())) {
-                hashes.drain(progress, change.apply(tableOf(filter, hasher)));
+                hashes.drain(progress, change.apply(Internals.table(filter)));
             } catch (FilterFullException full) {
                 throw new CommandException(path + " is unchanged: " + full.getMessage());
             }
@@ -90,11 +94,10 @@ public record FilterOnDisk(Path path, Terminal terminal, SecretOptions secret) i
         }
     }
 
-    private Table tableOf(Filter<?> filter, BatchHasher hasher) {
-        if (Access.hasher(filter).seed() != hasher.seed()) {
+    private void requireSeed(Filter<?> filter, BatchHasher hasher) {
+        if (Internals.hasher(filter).seed() != hasher.seed()) {
             throw new CommandException(path + " was replaced by a filter with another seed; run the command again");
         }
-        return Access.table(filter);
     }
 
     @Override

@@ -5,12 +5,11 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.bloomery.FilterFormatException;
 import dev.bloomery.FilterKind;
 import dev.bloomery.internal.key.KeyTypeIds;
-import dev.bloomery.internal.layout.ClassicLayout;
-import dev.bloomery.internal.layout.CounterShape;
-import dev.bloomery.internal.layout.CuckooShape;
-import dev.bloomery.internal.layout.Grid;
-import dev.bloomery.internal.layout.LineLayout;
+import dev.bloomery.internal.kind.Kinds;
+import dev.bloomery.internal.layout.Limits;
 import dev.bloomery.internal.layout.Shape;
+import dev.bloomery.internal.table.Segment;
+import dev.bloomery.internal.table.Settings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -33,15 +32,6 @@ public final class HeaderCodec {
     private static final int ALIGNMENT = 64;
     private static final int MAX_BYTES = 64 * 1024;
 
-    /** A kind's code is its index here, plus one. */
-    private static final List<FilterKind> KINDS =
-            List.of(FilterKind.BLOOM, FilterKind.GROWING, FilterKind.COUNTING, FilterKind.CUCKOO, FilterKind.WINDOW);
-
-    private static final int LINE = 1;
-    private static final int CLASSIC = 2;
-    private static final int COUNTERS = 3;
-    private static final int CUCKOO = 4;
-
     private HeaderCodec() {}
 
     static int length(Header header) {
@@ -58,30 +48,19 @@ public final class HeaderCodec {
         byte[] bytes = new byte[length(header)];
         ByteBuffer out = littleEndian(bytes);
         out.put(MAGIC).putInt(VERSION).putInt(out.capacity());
-        out.putShort((short) (KINDS.indexOf(settings.kind()) + 1));
+        out.putShort((short) Kinds.of(settings.kind()).code());
         out.putShort((short) header.keyTypeId().length());
         out.putInt(header.segments().size());
         out.putLong(header.seed()).putLong(settings.expectedKeys()).putDouble(settings.fpp());
         out.putLong(settings.maxBytes()).putLong(settings.windowMillis());
         for (Segment.Info segment : header.segments()) {
-            putShape(out, segment.shape());
+            Shape.Stored shape = segment.shape().stored();
+            out.putInt(shape.code()).putInt(shape.parameter()).putLong(shape.size());
             out.putLong(segment.capacity()).putLong(segment.count()).putLong(segment.endMillis());
         }
         out.put(header.keyTypeId().getBytes(US_ASCII));
         out.putInt(out.capacity() - Integer.BYTES, checksum(bytes));
         return bytes;
-    }
-
-    private static void putShape(ByteBuffer out, Shape shape) {
-        if (shape instanceof LineLayout layout) {
-            out.putInt(LINE).putInt(layout.linesPerKey()).putLong(layout.grid().lines());
-        } else if (shape instanceof ClassicLayout layout) {
-            out.putInt(CLASSIC).putInt(layout.probes()).putLong(layout.grid().lines());
-        } else if (shape instanceof CuckooShape cuckoo) {
-            out.putInt(CUCKOO).putInt(cuckoo.fingerprintBits()).putLong(cuckoo.buckets());
-        } else {
-            out.putInt(COUNTERS).putInt(CounterShape.DIGITS).putLong(shape.words());
-        }
     }
 
     /** Reads exactly the header. {@code source} names the input in messages. */
@@ -123,44 +102,20 @@ public final class HeaderCodec {
     }
 
     private static Header parse(ByteBuffer in) {
-        int kind = within("kind", in.getShort(), 1, KINDS.size());
-        int idLength = within("key type length", in.getShort(), 1, KeyTypeIds.MAX_LENGTH);
-        int count = within("segment count", in.getInt(), 0, MAX_BYTES / SEGMENT_BYTES);
-        within("header length", in.capacity(), length(count, idLength), length(count, idLength));
+        FilterKind kind = Kinds.withCode(in.getShort());
+        int idLength = Limits.requireField("key type length", in.getShort(), 1, KeyTypeIds.MAX_LENGTH);
+        int count = Limits.requireField("segment count", in.getInt(), 0, MAX_BYTES / SEGMENT_BYTES);
+        Limits.requireField("header length", in.capacity(), length(count, idLength), length(count, idLength));
         long seed = in.getLong();
-        Settings settings = new Settings(KINDS.get(kind - 1), in.getLong(), in.getDouble(), in.getLong(), in.getLong());
+        Settings settings = new Settings(kind, in.getLong(), in.getDouble(), in.getLong(), in.getLong());
         List<Segment.Info> segments = new ArrayList<>();
         for (int i = 0; i < count; i++) {
-            Shape shape = shape(in.getInt(), in.getInt(), in.getLong());
+            Shape shape = Kinds.of(kind).shape(new Shape.Stored(in.getInt(), in.getInt(), in.getLong()));
             segments.add(new Segment.Info(shape, in.getLong(), in.getLong(), in.getLong()));
         }
         byte[] id = new byte[idLength];
         in.get(id);
         return new Header(new String(id, US_ASCII), seed, settings, List.copyOf(segments));
-    }
-
-    private static Shape shape(int code, int parameter, long size) {
-        return switch (code) {
-            case LINE -> new LineLayout(grid(size), within("lines a key", parameter, 1, LineLayout.MAX_LINES_PER_KEY));
-            case CLASSIC -> new ClassicLayout(grid(size), parameter);
-            case CUCKOO -> new CuckooShape(size, parameter);
-            case COUNTERS -> {
-                within("counter digits", parameter, CounterShape.DIGITS, CounterShape.DIGITS);
-                yield new CounterShape(within("counter words", size, 1, Integer.MAX_VALUE));
-            }
-            default -> throw new IllegalArgumentException("layout " + code + " is unknown");
-        };
-    }
-
-    private static Grid grid(long lines) {
-        return new Grid(within("line count", lines, 1, Grid.MAX_LINES));
-    }
-
-    private static int within(String field, long value, int min, int max) {
-        if (value < min || value > max) {
-            throw new IllegalArgumentException(field + " " + value + " is outside " + min + " to " + max);
-        }
-        return (int) value;
     }
 
     private static int checksum(byte[] header) {
@@ -177,7 +132,7 @@ public final class HeaderCodec {
         return new FilterFormatException(source + " is cut off: it ends inside its header");
     }
 
-    public static FilterFormatException damaged(String source, String cause) {
+    static FilterFormatException damaged(String source, String cause) {
         return new FilterFormatException(source + " is damaged: " + cause);
     }
 }

@@ -1,12 +1,13 @@
 package dev.bloomery.internal.kernel;
 
-import dev.bloomery.internal.Table;
 import dev.bloomery.internal.key.LongHash;
 import dev.bloomery.internal.layout.Layout;
 import dev.bloomery.internal.layout.LineLayout;
 import dev.bloomery.internal.layout.Occupancy;
 import dev.bloomery.internal.store.HeapWords;
 import dev.bloomery.internal.store.Words;
+import dev.bloomery.internal.table.Segment;
+import dev.bloomery.internal.table.Table;
 import java.lang.invoke.VarHandle;
 
 /**
@@ -16,13 +17,13 @@ import java.lang.invoke.VarHandle;
  * <p>Methods on ranges take at most {@link Table#BATCH} hashes.
  */
 public sealed class BitArray permits LineArray {
-    /** An array of at most this many words is taken to be in the CPU's L2 cache, where touching only costs time. */
-    static final int CACHED_WORDS = 64 * 1024;
+    /** An array of at most this many words is taken to be in the CPU's L2 cache, where prefetching only costs time. */
+    public static final int CACHED_WORDS = 64 * 1024;
 
     private final Layout layout;
     private final Words words;
 
-    /** Where the result of touching goes, so that the compiler must keep the reads. */
+    /** Where the result of prefetching goes, so that the compiler must keep the reads. */
     @SuppressWarnings("UnusedVariable")
     private long sink;
 
@@ -35,7 +36,11 @@ public sealed class BitArray permits LineArray {
         return over(layout, new HeapWords(layout.words()));
     }
 
-    public static BitArray over(Layout layout, Words words) {
+    public static BitArray over(Segment segment) {
+        return over((Layout) segment.info().shape(), segment.words());
+    }
+
+    private static BitArray over(Layout layout, Words words) {
         return layout instanceof LineLayout lines && words instanceof HeapWords heap
                 ? new LineArray(lines, heap)
                 : new BitArray(layout, words);
@@ -137,7 +142,7 @@ public sealed class BitArray permits LineArray {
      * Reads what puts of these hashes will write, so that the cache misses overlap and fall outside any lock. Java has
      * no prefetch instruction; a loop that does nothing but read is the nearest thing.
      */
-    public void touch(long[] hashes, int from, int to) {
+    public void prefetch(long[] hashes, int from, int to) {
         if (words.length() > CACHED_WORDS) {
             long sum = 0;
             for (int i = from; i < to; i++) {
@@ -148,6 +153,9 @@ public sealed class BitArray permits LineArray {
             keep(sum);
         }
     }
+
+    /** {@link #prefetch} for one hash: its first cache line, or all of them. Only the tuned case does anything. */
+    public void prefetchOne(long hash, boolean allLines) {}
 
     /** Makes a sum of reads look needed. It almost never writes, so threads do not fight over the field. */
     final void keep(long sum) {

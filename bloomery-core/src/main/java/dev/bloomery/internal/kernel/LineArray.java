@@ -18,7 +18,7 @@ import java.util.Arrays;
  * misses under way as it can hold. The third probes lines that are by then in the cache.
  */
 final class LineArray extends BitArray {
-    /** Keys touched at a time: their lines fill half of a 32 KiB L1 cache. */
+    /** Keys prefetched at a time: their lines fill half of a 32 KiB L1 cache. */
     private static final int STAGE = 256;
 
     private final LineLayout layout;
@@ -74,7 +74,7 @@ final class LineArray extends BitArray {
         for (int start = 0; start < count; start += STAGE) {
             int end = Math.min(count, start + STAGE);
             if (array.length > CACHED_WORDS) {
-                touchFirst(places, start, end);
+                prefetchFirst(places, start, end);
             }
             KERNEL.containsEach(array, places, patterns, start, end, answers, at);
         }
@@ -107,7 +107,7 @@ final class LineArray extends BitArray {
         for (int start = 0; start < count; start += STAGE) {
             int end = Math.min(count, start + STAGE);
             if (array.length > CACHED_WORDS) {
-                touchFirst(places, start, end);
+                prefetchFirst(places, start, end);
             }
             kept = KERNEL.findFew(array, places, patterns, start, end, found, kept);
         }
@@ -146,7 +146,7 @@ final class LineArray extends BitArray {
         if (array.length > CACHED_WORDS) {
             long sum = 0;
             for (int i = 0; i < count; i++) {
-                sum += touchLater(hashes[indexes[i]]);
+                sum += prefetchLater(hashes[indexes[i]]);
             }
             keep(sum);
         }
@@ -173,20 +173,25 @@ final class LineArray extends BitArray {
     }
 
     @Override
-    public void touch(long[] hashes, int from, int to) {
+    public void prefetch(long[] hashes, int from, int to) {
         if (array.length > CACHED_WORDS) {
             long[] places = Scratch.places();
             locate(hashes, from, to - from, places, Scratch.patterns());
-            touchFirst(places, 0, to - from);
+            prefetchFirst(places, 0, to - from);
             long sum = 0;
             for (int i = from; i < to && linesPerKey > 1; i++) {
-                sum += touchLater(hashes[i]);
+                sum += prefetchLater(hashes[i]);
             }
             keep(sum);
         }
     }
 
-    private void touchFirst(long[] places, int from, int to) {
+    @Override
+    public void prefetchOne(long hash, boolean allLines) {
+        keep(array[first(hash, lines)] + (allLines ? prefetchLater(hash) : 0));
+    }
+
+    private void prefetchFirst(long[] places, int from, int to) {
         long[] array = this.array;
         long sum = 0;
         for (int i = from; i < to; i++) {
@@ -195,7 +200,7 @@ final class LineArray extends BitArray {
         keep(sum);
     }
 
-    private long touchLater(long hash) {
+    private long prefetchLater(long hash) {
         long sum = 0;
         for (int n = 1; n < linesPerKey; n++) {
             sum += array[later(hash, Mixing.remix(hash, n))];

@@ -1,6 +1,6 @@
 package dev.bloomery.internal.kernel;
 
-import dev.bloomery.internal.Table;
+import dev.bloomery.internal.table.Table;
 
 /**
  * Each thread's working arrays, so that batches allocate nothing. Each array has one user, and is never held across a
@@ -26,12 +26,12 @@ public final class Scratch {
     }
 
     /** For the array indexes of a batch's lines, or its first buckets. */
-    static long[] places() {
+    public static long[] places() {
         return PLACES.get();
     }
 
     /** For the patterns of a batch's lines, or its second buckets. */
-    static long[] patterns() {
+    public static long[] patterns() {
         return PATTERNS.get();
     }
 

@@ -1,5 +1,6 @@
 package dev.bloomery.internal.key;
 
+import dev.bloomery.internal.Arguments;
 import java.util.regex.Pattern;
 
 /** The grammar of key type ids, and the wording for two that differ. */
@@ -16,10 +17,11 @@ public final class KeyTypeIds {
     private KeyTypeIds() {}
 
     public static String requireName(String name) {
-        if (!NAME.matcher(name).matches()) {
-            throw new IllegalArgumentException(
-                    "name must be 1 to 64 letters, digits, dots, dashes or underscores, but was \"" + name + "\"");
-        }
+        Arguments.require(
+                NAME.matcher(name).matches(),
+                "name",
+                '"' + name + '"',
+                "1 to 64 letters, digits, dots, dashes or underscores");
         return name;
     }
 

@@ -7,6 +7,8 @@ import dev.bloomery.internal.store.Words;
  * fall on one bit, and the rate is exactly the product of the slices' fills, however small the filter is.
  */
 public final class ClassicLayout extends Layout {
+    static final int CODE = 2;
+
     private final int sectionBits;
     private final int sliceBits;
 
@@ -57,6 +59,11 @@ public final class ClassicLayout extends Layout {
     @Override
     long usableBits() {
         return (long) sections * sliceBits * probes();
+    }
+
+    @Override
+    public Stored stored() {
+        return new Stored(CODE, probes(), lines);
     }
 
     @Override

@@ -13,14 +13,26 @@ public abstract sealed class Layout implements Shape permits LineLayout, Classic
     final int sectionLines;
 
     Layout(Grid grid, int probes) {
-        if (probes < 1 || probes > MAX_PROBES) {
-            throw new IllegalArgumentException(probes + " probes a key are outside 1 to " + MAX_PROBES);
-        }
         this.grid = grid;
-        this.probes = probes;
+        this.probes = Limits.requireField("probes a key", probes, 1, MAX_PROBES);
         this.lines = grid.lines();
         this.sections = grid.sections();
         this.sectionLines = grid.sectionLines();
+    }
+
+    public static Layout of(Stored stored) {
+        return switch (stored.code()) {
+            case LineLayout.CODE ->
+                new LineLayout(
+                        storedGrid(stored),
+                        Limits.requireField("lines a key", stored.parameter(), 1, LineLayout.MAX_LINES_PER_KEY));
+            case ClassicLayout.CODE -> new ClassicLayout(storedGrid(stored), stored.parameter());
+            default -> throw new IllegalArgumentException("layout " + stored.code() + " is unknown for this kind");
+        };
+    }
+
+    private static Grid storedGrid(Stored stored) {
+        return new Grid(Limits.requireField("line count", stored.size(), 1, Grid.MAX_LINES));
     }
 
     public final Grid grid() {
@@ -83,14 +95,11 @@ public abstract sealed class Layout implements Shape permits LineLayout, Classic
 
     @Override
     public final boolean equals(Object other) {
-        return other instanceof Layout that
-                && (this instanceof LineLayout) == (that instanceof LineLayout)
-                && lines == that.lines
-                && probes == that.probes;
+        return other instanceof Layout that && stored().equals(that.stored());
     }
 
     @Override
     public final int hashCode() {
-        return 31 * lines + probes;
+        return stored().hashCode();
     }
 }

@@ -1,5 +1,6 @@
 package dev.bloomery.internal.layout;
 
+import dev.bloomery.internal.Arguments;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -12,24 +13,12 @@ public final class Limits {
     private Limits() {}
 
     public static long requireKeys(String argument, long keys) {
-        if (keys < 1 || keys > MAX_KEYS) {
-            throw new IllegalArgumentException(argument + " must be from 1 to " + MAX_KEYS + ", but was " + keys);
-        }
+        Arguments.require(keys >= 1 && keys <= MAX_KEYS, argument, keys, "from 1 to " + MAX_KEYS);
         return keys;
     }
 
-    public static double requireRate(double fpp) {
-        if (!(fpp > 0 && fpp < 1)) {
-            throw new IllegalArgumentException("fpp must be above 0 and below 1 (0.01 is 1%), but was " + fpp);
-        }
-        return fpp;
-    }
-
     public static long requireMaxBytes(long maxBytes) {
-        if (maxBytes < 1) {
-            throw new IllegalArgumentException("maxBytes must be positive, but was " + maxBytes);
-        }
-        return maxBytes;
+        return Arguments.atLeast("maxBytes", maxBytes, 1);
     }
 
     /** The chance that an absent key has the same 64-bit hash as one of {@code keys}. No size lowers it. */
@@ -44,7 +33,7 @@ public final class Limits {
 
     public static void require(long keys, double fpp) {
         requireKeys("expectedKeys", keys);
-        requireAtLeast(requireRate(fpp), lowestRate(keys), keys);
+        requireAtLeast(Arguments.fpp(fpp), lowestRate(keys), keys);
     }
 
     public static void requireAtLeast(double fpp, double lowest, long keys) {
@@ -57,10 +46,19 @@ public final class Limits {
         }
     }
 
-    static void requireWords(long words) {
+    /** Checks a number that may come from a file's header. */
+    public static int requireField(String field, long value, int min, int max) {
+        if (value < min || value > max) {
+            throw new IllegalArgumentException(field + " " + value + " is outside " + min + " to " + max);
+        }
+        return (int) value;
+    }
+
+    public static int requireWords(long words) {
         if (words > MAX_WORDS) {
             throw tooLarge();
         }
+        return (int) words;
     }
 
     public static IllegalArgumentException tooLarge() {

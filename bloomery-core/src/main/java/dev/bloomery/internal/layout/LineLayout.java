@@ -12,6 +12,7 @@ import dev.bloomery.internal.store.Words;
  * i} keys lets an absent key pass with a chance of {@code (1 - (63/64)^i)^8}, and {@code i} is close to Poisson.
  */
 public final class LineLayout extends Layout {
+    static final int CODE = 1;
     public static final int MAX_LINES_PER_KEY = MAX_PROBES / LINE_WORDS;
 
     /** Past this many keys a line, more than two thirds of absent keys pass. */
@@ -107,6 +108,11 @@ public final class LineLayout extends Layout {
     @Override
     long usableBits() {
         return grid().bits();
+    }
+
+    @Override
+    public Stored stored() {
+        return new Stored(CODE, linesPerKey, lines);
     }
 
     @Override

@@ -13,7 +13,7 @@ public final class Sizing {
     private static final double DEVIATIONS = 3;
 
     /** Aim a little under the promise, so that a large filter does not sit exactly on it. */
-    static final double AIM = 0.99;
+    public static final double AIM = 0.99;
 
     /** What speed may cost in memory. */
     private static final double ALLOWANCE = 1.10;

@@ -1,4 +1,4 @@
-/** The filter algorithms, on hashes, with their locking. Not API. */
+/** What every kind of filter has: a descriptor, settings, and a table of hashes with a read and a write side. Not API. */
 @NullMarked
 package dev.bloomery.internal.table;
 

@@ -5,7 +5,7 @@ import dev.bloomery.guard.GuardException;
 import dev.bloomery.guard.spi.Board;
 import dev.bloomery.guard.spi.Board.Notes;
 import dev.bloomery.guard.spi.Board.Role;
-import dev.bloomery.internal.Access;
+import dev.bloomery.internal.Internals;
 import dev.bloomery.internal.KeyHasher;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -103,7 +103,7 @@ final class CatchUp {
     private void putRowsFrom(String from) throws Exception {
         Set<Long> seen = new HashSet<>();
         List<List<@Nullable Object>> batch = new ArrayList<>();
-        KeyHasher<String> marks = Access.hasher(KeyType.strings(), 0);
+        KeyHasher<String> marks = Internals.hasher(KeyType.strings(), 0);
         cursor.readFrom(from, (rowMark, keys) -> {
             long digest = marks.hash(rowMark);
             for (Column column : columns) {

@@ -1,7 +1,7 @@
 package dev.bloomery.guard.internal;
 
 import dev.bloomery.guard.spi.GuardFilter;
-import dev.bloomery.internal.Access;
+import dev.bloomery.internal.Internals;
 import dev.bloomery.internal.KeyHasher;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -40,7 +40,7 @@ public final class Column {
         this.name = source.columns().get(index);
         this.filter = filter;
         this.fold = source.fold(index);
-        this.slots = Access.hasher(source.keyType(index), name.hashCode());
+        this.slots = Internals.hasher(source.keyType(index), name.hashCode());
     }
 
     @Nullable

@@ -11,7 +11,7 @@ import dev.bloomery.dedup.Claims;
 import dev.bloomery.dedup.DedupKey;
 import dev.bloomery.dedup.DedupStats.State;
 import dev.bloomery.dedup.Deduplicator;
-import dev.bloomery.internal.Access;
+import dev.bloomery.internal.Internals;
 import dev.bloomery.testkit.RedisServer;
 import java.io.IOException;
 import java.time.Duration;
@@ -134,7 +134,7 @@ class OnOneServerTest extends SharedContract {
 
     /** The smallest filter has room for 1,024 keys a shard, so this overfills one shard with chosen keys. */
     private List<DedupKey> keysOfOneShard(int count) {
-        var hasher = Access.hasher(KeyType.strings(), 0);
+        var hasher = Internals.hasher(KeyType.strings(), 0);
         return IntStream.iterate(0, i -> i + 1)
                 .mapToObj(i -> "k" + i)
                 .filter(key -> Shards.of(hasher.hash(key)) == 0)

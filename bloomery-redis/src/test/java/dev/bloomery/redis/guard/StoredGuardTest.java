@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomery.guard.GuardedReader;
 import dev.bloomery.guard.ValueCache;
-import dev.bloomery.internal.Access;
+import dev.bloomery.internal.Internals;
 import dev.bloomery.redis.RedisFilter;
 import dev.bloomery.redis.RedisStore;
 import java.io.ByteArrayOutputStream;
@@ -94,7 +94,8 @@ class StoredGuardTest extends Fleet {
         String name = record.substring(record.indexOf('{') + 1, record.indexOf('}'));
         try (RedisStore store = RedisStore.connect(redis.uri());
                 RedisFilter<?> filter = store.filter(
-                                name, Access.opaqueKeyType(store.keyTypeId(name).orElseThrow()))
+                                name,
+                                Internals.opaqueKeyType(store.keyTypeId(name).orElseThrow()))
                         .attach()) {
             ByteArrayOutputStream file = new ByteArrayOutputStream();
             filter.pull().writeTo(file);

@@ -1,7 +1,7 @@
 package dev.bloomery.guard.internal.sql;
 
 import dev.bloomery.KeyType;
-import dev.bloomery.internal.Access;
+import dev.bloomery.internal.Internals;
 import dev.bloomery.internal.KeyHasher;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -12,7 +12,7 @@ import java.nio.charset.StandardCharsets;
  */
 final class FoldedKeys {
     private static final String NAME = "sql-1";
-    private static final KeyHasher<String> DIGESTS = Access.hasher(KeyType.strings(), KeyHasher.DEFAULT_SEED);
+    private static final KeyHasher<String> DIGESTS = Internals.hasher(KeyType.strings(), KeyHasher.DEFAULT_SEED);
 
     /** Only an integer beyond 64 signed bits folds to a string. */
     static final KeyType<Object> INTEGERS =

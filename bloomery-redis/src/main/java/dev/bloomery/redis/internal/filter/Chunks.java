@@ -2,7 +2,7 @@ package dev.bloomery.redis.internal.filter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomery.internal.store.Words;
+import dev.bloomery.internal.kind.bloom.BloomTable;
 import dev.bloomery.redis.internal.link.Link;
 import dev.bloomery.redis.internal.link.Script;
 import dev.bloomery.redis.internal.link.Waits;
@@ -62,21 +62,20 @@ final class Chunks {
         return whole ? OptionalLong.of(total[0]) : OptionalLong.empty();
     }
 
-    /** Adds the bits of some chunks to the words, and clears none, not even for a moment. */
-    boolean load(Generation generation, int from, int to, Words words) {
-        return each(from, to, index -> send(generation, index, "get", ""), (bytes, index) -> {
-            LongBuffer chunk = asWords((byte[]) bytes);
-            for (int at = index * generation.chunkWords(); chunk.hasRemaining(); at++) {
-                words.set(at, words.get(at) | chunk.get());
-            }
-        });
+    /** Adds the bits of some chunks to the table, and clears none, not even for a moment. */
+    boolean load(Generation generation, int from, int to, BloomTable table) {
+        return each(
+                from,
+                to,
+                index -> send(generation, index, "get", ""),
+                (bytes, index) -> table.mergeSection(index, asWords((byte[]) bytes)));
     }
 
-    /** Adds the words to the chunks, which keep the bits that puts have set. */
-    boolean merge(Generation generation, Words words) {
+    /** Adds the table's bits to the chunks, which keep the bits that puts have set. */
+    boolean merge(Generation generation, BloomTable table) {
         IntFunction<CompletableFuture<List<Object>>> upload = index -> {
             byte[] bytes = new byte[generation.stampStart()];
-            words.copyTo(index * generation.chunkWords(), asWords(bytes));
+            table.copySection(index, asWords(bytes));
             String chunk = names.chunk(generation.id(), index);
             return link.eval(
                     SCRIPT,

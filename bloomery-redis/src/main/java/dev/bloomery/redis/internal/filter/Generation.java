@@ -2,13 +2,12 @@ package dev.bloomery.redis.internal.filter;
 
 import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
-import dev.bloomery.internal.format.Settings;
-import dev.bloomery.internal.kernel.BitArray;
+import dev.bloomery.internal.kind.bloom.BloomTable;
 import dev.bloomery.internal.layout.ClassicLayout;
 import dev.bloomery.internal.layout.Grid;
 import dev.bloomery.internal.layout.Layout;
 import dev.bloomery.internal.layout.LineLayout;
-import dev.bloomery.internal.table.BloomTable;
+import dev.bloomery.internal.table.Settings;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 
@@ -66,7 +65,7 @@ public record Generation(String id, long seed, Settings settings, Layout layout)
     }
 
     public BloomTable emptyTable() {
-        return new BloomTable(settings, BitArray.empty(layout));
+        return new BloomTable(settings, layout);
     }
 
     /** The rate is the layout's average for the estimated keys, since only the number of set bits is at hand. */

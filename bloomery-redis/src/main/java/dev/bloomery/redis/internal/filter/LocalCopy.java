@@ -1,9 +1,9 @@
 package dev.bloomery.redis.internal.filter;
 
 import dev.bloomery.KeyType;
-import dev.bloomery.internal.Access;
+import dev.bloomery.internal.Internals;
 import dev.bloomery.internal.KeyHasher;
-import dev.bloomery.internal.table.BloomTable;
+import dev.bloomery.internal.kind.bloom.BloomTable;
 import dev.bloomery.redis.Answer;
 import dev.bloomery.redis.RedisUnavailableException;
 import dev.bloomery.redis.internal.link.Waits;
@@ -88,7 +88,7 @@ public final class LocalCopy<T> implements AutoCloseable {
         if (content == null || !content.generation().equals(live)) {
             lease = null;
             content = null; // Lets the former table go before the next is allocated.
-            content = new Content<>(live, Access.hasher(keyType, live.seed()), live.emptyTable());
+            content = new Content<>(live, Internals.hasher(keyType, live.seed()), live.emptyTable());
             entries = null;
         }
         BloomTable table = content.table();
@@ -102,7 +102,7 @@ public final class LocalCopy<T> implements AutoCloseable {
         position = view.sequence();
 
         int end = Math.min(live.chunks(), loadedChunks + Chunks.WINDOW);
-        if (!chunks.load(live, loadedChunks, end, table.bits().words())) {
+        if (!chunks.load(live, loadedChunks, end, table)) {
             Waits.join(record.reportLost(live));
             return 0;
         }

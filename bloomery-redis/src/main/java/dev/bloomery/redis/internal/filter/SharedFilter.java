@@ -3,8 +3,8 @@ package dev.bloomery.redis.internal.filter;
 import dev.bloomery.BloomFilter;
 import dev.bloomery.FilterStats;
 import dev.bloomery.KeyType;
-import dev.bloomery.internal.Access;
-import dev.bloomery.internal.table.BloomTable;
+import dev.bloomery.internal.Internals;
+import dev.bloomery.internal.kind.bloom.BloomTable;
 import dev.bloomery.redis.FilterStatus.State;
 import dev.bloomery.redis.RedisUnavailableException;
 import dev.bloomery.redis.internal.link.Link;
@@ -138,8 +138,8 @@ public final class SharedFilter implements AutoCloseable {
     public <T> BloomFilter<T> pull(KeyType<T> keyType) {
         return fromLive(live -> {
             BloomTable table = live.emptyTable();
-            return chunks.load(live, 0, live.chunks(), table.bits().words())
-                    ? Optional.of(Access.bloomFilter(keyType, live.seed(), table))
+            return chunks.load(live, 0, live.chunks(), table)
+                    ? Optional.of(Internals.bloomFilter(keyType, live.seed(), table))
                     : Optional.empty();
         });
     }

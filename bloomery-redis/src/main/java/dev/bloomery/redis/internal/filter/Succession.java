@@ -1,6 +1,6 @@
 package dev.bloomery.redis.internal.filter;
 
-import dev.bloomery.internal.store.Words;
+import dev.bloomery.internal.kind.bloom.BloomTable;
 import dev.bloomery.redis.RedisUnavailableException;
 import dev.bloomery.redis.internal.link.Waits;
 import java.time.Duration;
@@ -85,8 +85,8 @@ public final class Succession implements AutoCloseable {
         }
     }
 
-    public void merge(Words words) {
-        require(chunks.merge(generation, words));
+    public void merge(BloomTable table) {
+        require(chunks.merge(generation, table));
     }
 
     /** Switches, and returns when no process answers from an earlier generation. */

@@ -1,0 +1,106 @@
+package dev.bloomery.internal.kind.bloom;
+
+import dev.bloomery.internal.kernel.BitArray;
+import dev.bloomery.internal.layout.Grid;
+import dev.bloomery.internal.layout.Layout;
+import dev.bloomery.internal.store.Words;
+import dev.bloomery.internal.table.MutableTable;
+import dev.bloomery.internal.table.Segment;
+import dev.bloomery.internal.table.Settings;
+import java.io.IOException;
+import java.nio.LongBuffer;
+import java.util.List;
+
+/**
+ * The plain Bloom filter. A put tests and sets its bits under one lock, so no bit is lost, and of several racing puts
+ * of a key at most one returns true.
+ */
+public final class BloomTable extends BitTable implements MutableTable {
+    private final StripedLock stripes;
+    private final StripedLock.Writer setter;
+
+    /** An empty table on the heap. */
+    public BloomTable(Settings settings, Layout layout) {
+        this(settings, BitArray.empty(layout));
+    }
+
+    BloomTable(Settings settings, BitArray bits) {
+        super(settings, bits);
+        this.stripes = new StripedLock(bits.layout().grid());
+        this.setter = bits::setEach;
+    }
+
+    /** For {@code LongBloomFilter}, whose lookups go straight to the bits. Other modules use the sections. */
+    public BitArray bits() {
+        return bits;
+    }
+
+    @Override
+    public boolean put(long hash) {
+        int stripe = stripes.of(hash);
+        stripes.lock(stripe);
+        try {
+            return bits.set(hash);
+        } finally {
+            stripes.unlock(stripe);
+        }
+    }
+
+    @Override
+    public void putEach(long[] hashes, int count) {
+        stripes.writeEach(bits, hashes, count, setter);
+    }
+
+    void putMany(long[] hashes, int count, long[] sorted) {
+        stripes.writeMany(bits, hashes, count, sorted, setter);
+    }
+
+    /** Adds the bits of a table with the same layout. Other writers wait for one section at most. */
+    public void putAll(BloomTable other) {
+        LongBuffer words = LongBuffer.allocate(sectionWords());
+        for (int section = 0; section < layout().grid().sections(); section++) {
+            other.copySection(section, words.clear());
+            mergeSection(section, words.flip());
+        }
+    }
+
+    /** Fills the buffer, which has room for one section of the layout's grid, with that section's words. */
+    public void copySection(int section, LongBuffer target) {
+        bits.words().copyTo(section * sectionWords(), target);
+    }
+
+    /** Adds the bits of one section's words. It clears none, not even for a moment. */
+    public void mergeSection(int section, LongBuffer source) {
+        Words words = bits.words();
+        int stripe = section / (layout().grid().sections() / stripes.count());
+        stripes.lock(stripe);
+        try {
+            for (int i = section * sectionWords(); source.hasRemaining(); i++) {
+                words.set(i, words.get(i) | source.get());
+            }
+        } finally {
+            stripes.unlock(stripe);
+        }
+    }
+
+    private int sectionWords() {
+        return layout().grid().sectionLines() * Grid.LINE_WORDS;
+    }
+
+    public BloomTable copy() {
+        BloomTable copy = new BloomTable(settings(), layout());
+        copy.putAll(this);
+        return copy;
+    }
+
+    @Override
+    protected long bytes() {
+        return bits.layout().bytes();
+    }
+
+    /** Writers carry on: whatever they add meanwhile, every earlier key is in the copy. */
+    @Override
+    public void save(Sink sink) throws IOException {
+        sink.accept(List.of(Segment.of(bits.layout(), bits.words())));
+    }
+}
