@@ -1,6 +1,7 @@
 package dev.bloomery.changelog;
 
 import dev.bloomery.changelog.internal.Login;
+import dev.bloomery.changelog.internal.postgres.PostgresDatabase;
 import dev.bloomery.guard.spi.ChangeSource;
 import dev.bloomery.guard.spi.log.LoggedDatabase;
 import java.util.Objects;
@@ -32,6 +33,9 @@ public final class ChangeLog implements ChangeSource {
     /** Only the chosen branch's classes are loaded, so the other database's libraries may be missing. */
     private static LoggedDatabase databaseAt(Login login) {
         switch (login.scheme()) {
+            case "postgresql" -> {
+                return new PostgresDatabase(login);
+            }
             default ->
                 throw new IllegalArgumentException("A change log needs a URL that starts with jdbc:postgresql:,"
                         + " jdbc:mysql: or jdbc:mariadb:, but this one is " + login + ". If your data source uses a"
