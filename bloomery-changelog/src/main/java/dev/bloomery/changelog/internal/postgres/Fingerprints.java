@@ -40,7 +40,7 @@ final class Fingerprints {
                         SELECT concat(tree, (SELECT r.oid FROM pg_publication_rel r WHERE prrelid = tree.oid AND prpubid = p.oid))
                         FROM tree ORDER BY tree.oid, link)))), 'hex'), 32))
                 FROM unnest(?::name[], ?::name[], ?::text[]) WITH ORDINALITY wanted (schema, name, columns, place)
-                ORDER BY place))
+                ORDER BY place)
             FROM (SELECT) one LEFT JOIN pg_publication p ON pubname = ?::name""";
 
     private final Session session;

@@ -34,6 +34,6 @@ record Relation(int oid, List<Attribute> columns) {
         while (message.get() != 0) {
             length++;
         }
-        return new String(message.array(), start, length, StandardCharsets.UTF_8);
+        return new String(message.array(), message.arrayOffset() + start, length, StandardCharsets.UTF_8);
     }
 }

@@ -17,7 +17,7 @@ final class Tuple {
     private byte[] bytes = new byte[0];
 
     Tuple read(ByteBuffer message, Relation relation) {
-        bytes = message.array();
+
         int columns = message.getShort();
         if (columns != relation.columns().size()) {
             throw new IllegalStateException("The log has a row of %s columns for a table of %s"
@@ -30,12 +30,13 @@ final class Tuple {
                 case 'u' -> lengths[i] = UNCHANGED;
                 case 't' -> {
                     lengths[i] = message.getInt();
-                    offsets[i] = message.position();
-                    message.position(offsets[i] + lengths[i]);
+                    offsets[i] = message.arrayOffset() + message.position();
+                    message.position(message.position() + lengths[i]);
                 }
                 default -> throw PgOutput.unknown("value", kind);
             }
         }
+        bytes = message.array();
         return this;
     }
 

@@ -1,0 +1,85 @@
+package dev.bloomery.changelog.internal.postgres;
+
+import dev.bloomery.changelog.ChangeLog;
+import dev.bloomery.guard.spi.log.FollowedTable;
+import dev.bloomery.testkit.TestDatabase;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+
+/** What the PostgreSQL tests share. */
+final class Postgres {
+    static final String USERS = "CREATE TABLE users (id bigint PRIMARY KEY, note text, email text)";
+
+    private Postgres() {}
+
+    static ChangeLog logOf(TestDatabase db) {
+        return ChangeLog.of(db.url(), db.user(), db.password());
+    }
+
+    static FollowedTable table(String name, String... columns) {
+        return new FollowedTable("public", name, List.of(columns));
+    }
+
+    static List<String> obstacles(TestDatabase db, String table, String... columns) throws SQLException {
+        try (Connection scans = db.connect()) {
+            return logOf(db).database().obstacles(table(table, columns), scans);
+        }
+    }
+
+    /** The same database, as a new role that has only these attributes. */
+    static TestDatabase newRole(TestDatabase db, String attributes) throws SQLException {
+        String name = "role_" + UUID.randomUUID().toString().replace("-", "");
+        db.execute("CREATE ROLE " + name + " LOGIN PASSWORD 'hunter2' " + attributes);
+        return db.as(name, "hunter2");
+    }
+
+    /** Runs the statements in a transaction, and leaves it open. */
+    static Connection open(TestDatabase db, String... statements) throws SQLException {
+        Connection connection = db.connect();
+        connection.setAutoCommit(false);
+        run(connection, statements);
+        return connection;
+    }
+
+    static void run(Connection connection, String... statements) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            for (String sql : statements) {
+                statement.execute(sql);
+            }
+        }
+    }
+
+    static <T> Future<T> inBackground(Callable<T> work) {
+        FutureTask<T> task = new FutureTask<>(work);
+        Thread thread = new Thread(task);
+        thread.setDaemon(true);
+        thread.start();
+        return task;
+    }
+
+    static int version(TestDatabase db) throws SQLException {
+        return Integer.parseInt(db.text("SHOW server_version_num")) / 10_000;
+    }
+
+    static int slots(TestDatabase db) throws SQLException {
+        return Integer.parseInt(
+                db.text("SELECT count(*) FROM pg_replication_slots WHERE database = current_database()"));
+    }
+
+    static void await(String what, Callable<Boolean> condition) throws Exception {
+        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(90);
+        while (!condition.call()) {
+            if (System.nanoTime() - deadline > 0) {
+                throw new AssertionError("Timed out waiting until " + what);
+            }
+            Thread.sleep(5);
+        }
+    }
+}
