@@ -18,10 +18,14 @@ public record Login(
         String url, @Nullable String user, @Nullable String password) {
     private static final Pattern SCHEME = Pattern.compile("jdbc:([a-z0-9+-]+):");
 
+    /** {@code //user:password@}, which a host and port are not. The password may hold any character. */
+    private static final Pattern USER_INFO =
+            Pattern.compile("//[^/:@?;(\\[]*:(?!\\d+(?:[/?,;]|$))([^@]*(?:@[^?@]*)*)@");
+
     /** A password among the options, before the host, or in MySQL's {@code (host=h,password=p)}. */
     private static final List<Pattern> SECRETS = List.of(
             Pattern.compile("(?i)[?&;][\\w.-]*(?:password|pwd|secret|token)\\w*=([^&]+)"),
-            Pattern.compile("//[^/:@?]*:([^?]+)@"),
+            USER_INFO,
             Pattern.compile("(?i)[(,]\\s*password\\d?\\s*=([^,)]+)"));
 
     public Login {
@@ -98,6 +102,7 @@ public record Login(
                 secrets.add(decoded(found.group(1)));
             });
         }
+        secrets.removeIf(String::isEmpty);
         secrets.sort(Comparator.comparingInt(String::length).reversed());
         for (String secret : secrets) {
             text = text.replace(secret, "***");
@@ -116,8 +121,11 @@ public record Login(
     /** The URL without its credentials and options. */
     @Override
     public String toString() {
-        return url.replaceFirst("(//|:thin:)[^?]*@", "$1")
+        return USER_INFO
+                .matcher(url)
+                .replaceFirst("//")
                 .replaceFirst("(?s)[?;&].*", "")
+                .replaceFirst("(//|:thin:)[^(]*@", "$1")
                 .replaceAll("(?i)(password\\d?\\s*=)[^,)]*", "$1***");
     }
 }

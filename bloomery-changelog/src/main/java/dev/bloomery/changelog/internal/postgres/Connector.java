@@ -61,7 +61,7 @@ final class Connector {
     Connector(Login login) {
         this.login = login;
         String[] parts = login.url().split("\\?", 2);
-        if (parts[0].matches(".*(//.*@|[;&]\\w+=).*")) {
+        if (!parts[0].equals(login.toString())) {
             throw new IllegalArgumentException("PostgreSQL's driver cannot read the credentials or options in the URL "
                     + login + ". Write them as ?user=NAME&password=SECRET, or use ChangeLog.of(url, user, password).");
         }
