@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param replacing whether some process is filling a replacement
  * @param lease how much longer a put takes for the sake of local copies; zero if there can be none
  * @param expiresAt when the filter expires, by Redis's clock
- * @param answersLocally whether this process's copy is loaded and holds a lease
+ * @param answersLocally whether this process's copy is loaded, and holds a lease or has stopped renewing it only
+ *     because nobody asks
  */
 public record FilterStatus(
         State state,

@@ -1,38 +1,25 @@
 package dev.bloomery.redis;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import dev.bloomery.BloomFilter;
 import dev.bloomery.Filter;
-import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
 import dev.bloomery.KeyType;
 import dev.bloomery.MutableFilter;
 import dev.bloomery.internal.Internals;
 import dev.bloomery.internal.key.KeyTypeIds;
 import dev.bloomery.internal.kind.bloom.BloomTable;
-import dev.bloomery.internal.layout.Sizing;
-import dev.bloomery.internal.table.Settings;
 import dev.bloomery.redis.internal.filter.Generation;
-import dev.bloomery.redis.internal.filter.LocalCopy;
-import dev.bloomery.redis.internal.filter.Receipt;
+import dev.bloomery.redis.internal.filter.Lookups;
+import dev.bloomery.redis.internal.filter.PendingGeneration;
+import dev.bloomery.redis.internal.filter.Puts;
 import dev.bloomery.redis.internal.filter.SharedFilter;
-import dev.bloomery.redis.internal.filter.Succession;
-import dev.bloomery.redis.internal.filter.View;
-import dev.bloomery.redis.internal.link.Waits;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A Bloom filter in Redis, shared by any number of processes. Once a put has returned, none of them says no to the key.
@@ -52,45 +39,35 @@ public final class RedisFilter<T> implements MutableFilter<T>, AutoCloseable {
     private final RedisStore store;
     private final SharedFilter shared;
     private final KeyType<T> keyType;
-    private final @Nullable LocalCopy<T> copy;
-    private volatile boolean closed;
+    private final Lookups<T> lookups;
+    private final Puts<T> puts;
 
-    RedisFilter(RedisStore store, SharedFilter shared, KeyType<T> keyType, @Nullable LocalCopy<T> copy) {
+    RedisFilter(RedisStore store, SharedFilter shared, KeyType<T> keyType, boolean localCopy) {
         this.store = store;
         this.shared = shared;
         this.keyType = keyType;
-        this.copy = copy;
+        this.lookups = shared.start(keyType, localCopy);
+        this.puts = new Puts<>(shared, keyType);
     }
 
-    /** Asks the local copy if it holds a lease, and Redis otherwise. */
+    /** Asks the local copy if there is one and it is loaded, and Redis otherwise. */
     public Answer lookup(T key) {
-        Answer local = copy == null ? null : copy.lookup(key);
-        return local != null ? local : await(ask(KeyBatch.of(keyType, key)), 1).get(0);
+        return ifOpen(lookups).lookup(key);
     }
 
     /** One answer for each key, in order. Up to 4,096 keys take one round trip. */
     public List<Answer> lookupEach(Iterable<? extends T> keys) {
-        List<Answer> answers = new ArrayList<>();
-        for (Iterator<? extends T> rest = keys.iterator(); rest.hasNext(); ) {
-            KeyBatch<T> batch = KeyBatch.next(keyType, rest);
-            answers.addAll(await(ask(batch), batch.keys().size()));
-        }
-        return answers;
+        return ifOpen(lookups).lookupEach(keys);
     }
 
     /** As {@link #lookup}, without blocking. */
     public CompletableFuture<Answer> lookupAsync(T key) {
-        return handOver(ask(KeyBatch.of(keyType, key)).thenApply(answers -> answers.get(0)));
+        return handOver(ifOpen(lookups).lookupAsync(key));
     }
 
     /** As {@link #lookupEach}, without blocking. */
     public CompletableFuture<List<Answer>> lookupEachAsync(Iterable<? extends T> keys) {
-        List<Answer> answers = new ArrayList<>();
-        CompletableFuture<?> done = completedFuture(true);
-        for (KeyBatch<T> batch : KeyBatch.<T>all(keyType, keys)) {
-            done = done.thenCompose(previous -> ask(batch)).thenApply(answers::addAll);
-        }
-        return handOver(done.thenApply(last -> answers));
+        return handOver(ifOpen(lookups).lookupEachAsync(keys));
     }
 
     /** False only for {@link Answer#ABSENT}. */
@@ -109,46 +86,6 @@ public final class RedisFilter<T> implements MutableFilter<T>, AutoCloseable {
         return possible;
     }
 
-    private LocalCopy.@Nullable Lease<T> lease() {
-        return copy == null ? null : copy.lease();
-    }
-
-    private CompletableFuture<List<Answer>> ask(KeyBatch<T> batch) {
-        int count = batch.keys().size();
-        LocalCopy.Lease<T> lease = lease();
-        if (lease == null) {
-            return shared().lookup(batch)
-                    .thenApply(found -> found.map(RedisFilter::answers).orElseGet(() -> unknown(count)));
-        }
-        boolean[] found = new boolean[count];
-        lease.table().mightContainEach(batch.hashes(lease.hasher()), count, found);
-        return completedFuture(answers(found));
-    }
-
-    private static List<Answer> await(CompletableFuture<List<Answer>> answers, int count) {
-        try {
-            return Waits.join(answers);
-        } catch (RedisUnavailableException interrupted) {
-            return unknown(count);
-        }
-    }
-
-    private static List<Answer> answers(boolean[] found) {
-        List<Answer> answers = new ArrayList<>(found.length);
-        for (boolean one : found) {
-            answers.add(answer(one));
-        }
-        return answers;
-    }
-
-    private static Answer answer(boolean found) {
-        return found ? Answer.MAYBE : Answer.ABSENT;
-    }
-
-    private static List<Answer> unknown(int count) {
-        return Collections.nCopies(count, Answer.UNKNOWN);
-    }
-
     /**
      * Adds a key, and waits out the lease if the filter has one. A damaged filter takes keys too, for its replacement.
      *
@@ -156,9 +93,7 @@ public final class RedisFilter<T> implements MutableFilter<T>, AutoCloseable {
      */
     @Override
     public boolean put(T key) {
-        Receipt receipt = Waits.join(shared().put(KeyBatch.of(keyType, key)));
-        Waits.until(receipt.visibleAt());
-        return receipt.isNew();
+        return ifOpen(puts).put(key);
     }
 
     /** Adds each key, and waits out the lease once. */
@@ -169,36 +104,17 @@ public final class RedisFilter<T> implements MutableFilter<T>, AutoCloseable {
 
     /** Adds each key, and leaves the wait for the lease to the caller, who can do other work meanwhile. */
     public PendingPut putDeferred(Iterable<? extends T> keys) {
-        long visibleAt = System.nanoTime();
-        for (Iterator<? extends T> rest = keys.iterator(); rest.hasNext(); ) {
-            Receipt receipt = Waits.join(shared().put(KeyBatch.next(keyType, rest)));
-            visibleAt = Waits.later(visibleAt, receipt.visibleAt());
-        }
-        return new PendingPut(visibleAt);
+        return new PendingPut(ifOpen(puts).putDeferred(keys));
     }
 
     /** As {@link #put}, without blocking. */
     public CompletableFuture<Boolean> putAsync(T key) {
-        return handOver(shared().put(KeyBatch.of(keyType, key))
-                .thenCompose(receipt -> at(receipt.visibleAt()).thenApply(now -> receipt.isNew())));
+        return handOver(ifOpen(puts).putAsync(key));
     }
 
     /** As {@link #putEach}, without blocking. */
     public CompletableFuture<Void> putEachAsync(Iterable<? extends T> keys) {
-        CompletableFuture<Long> visibleAt = completedFuture(System.nanoTime());
-        for (KeyBatch<T> batch : KeyBatch.<T>all(keyType, keys)) {
-            visibleAt = visibleAt.thenCompose(
-                    before -> shared().put(batch).thenApply(receipt -> Waits.later(before, receipt.visibleAt())));
-        }
-        return handOver(visibleAt.thenCompose(RedisFilter::at));
-    }
-
-    private static CompletableFuture<Void> at(long moment) {
-        long left = moment - System.nanoTime();
-        Executor then = left <= 0
-                ? Runnable::run
-                : CompletableFuture.delayedExecutor(left, TimeUnit.NANOSECONDS, Runnable::run);
-        return CompletableFuture.runAsync(() -> {}, then);
+        return handOver(ifOpen(puts).putEachAsync(keys));
     }
 
     private static <R> CompletableFuture<R> handOver(CompletableFuture<R> future) {
@@ -217,13 +133,12 @@ public final class RedisFilter<T> implements MutableFilter<T>, AutoCloseable {
      * @return nothing if a replacement is already under way, in any process
      */
     public Optional<Replacement<T>> replace(long expectedKeys, double fpp, long seed) {
-        Settings settings = new Settings(FilterKind.BLOOM, expectedKeys, fpp);
-        Generation next = Generation.create(seed, settings, Sizing.fastest(expectedKeys, fpp));
-        return shared().replace(next).map(succession -> {
+        Generation next = Generation.create(seed, expectedKeys, fpp);
+        return ifOpen(shared).replace(next).map(pending -> {
             try {
-                return new Replacement<>(succession, keyType, next.emptyTable());
+                return new Replacement<>(pending, keyType, next.emptyTable());
             } catch (OutOfMemoryError e) {
-                succession.close();
+                pending.close();
                 throw e;
             }
         });
@@ -245,64 +160,43 @@ public final class RedisFilter<T> implements MutableFilter<T>, AutoCloseable {
                     + KeyTypeIds.mismatch(keyType.id(), source.keyType().id()));
         }
         Generation next = Generation.create(Internals.hasher(source).seed(), table.settings(), table.layout());
-        try (Succession succession = shared().replace(next)
+        try (PendingGeneration pending = ifOpen(shared)
+                .replace(next)
                 .orElseThrow(() -> new IllegalStateException(shared.names() + " is already being replaced"))) {
-            succession.merge(table);
-            succession.goLive();
+            pending.merge(table);
+            pending.goLive(true);
         }
     }
 
     /** Copies a ready filter to the heap, bit for bit, with every key whose put had returned when this call began. */
     public BloomFilter<T> pull() {
-        return shared().pull(keyType);
+        return ifOpen(shared).pull(keyType);
     }
 
     /** Has Redis count the set bits of a ready filter, a chunk at a time. */
     @Override
     public FilterStats stats() {
-        return shared().stats();
+        return ifOpen(shared).stats();
     }
 
-    /** What this process last saw, without a call to Redis. It looks once a second, and at every lookup. */
+    /** What this process last saw, without a call to Redis. It looks at least once a second. */
     public FilterStatus status() {
-        View view = shared.view();
-        String failure = shared.failure();
-        return new FilterStatus(
-                failure == null ? view.state() : FilterStatus.State.UNREACHABLE,
-                failure != null || view.state() == FilterStatus.State.READY ? failure : view.reason(),
-                Optional.ofNullable(view.live()).map(live -> describe(live, view.liveSinceMillis())),
-                !view.claim().isEmpty(),
-                Duration.ofNanos(view.leaseNanos()),
-                Optional.of(view.expiresAtMillis()).filter(at -> at != 0).map(Instant::ofEpochMilli),
-                lease() != null);
-    }
-
-    private static FilterStatus.Live describe(Generation live, long sinceMillis) {
-        return new FilterStatus.Live(
-                live.id(),
-                Instant.ofEpochMilli(sinceMillis),
-                live.settings().expectedKeys(),
-                live.settings().fpp(),
-                live.seed(),
-                live.layout().toString(),
-                live.layout().bytes(),
-                live.chunks());
+        return shared.status();
     }
 
     /** The status after a look at the record and every chunk. If Redis fails, the status says so. */
     public FilterStatus check() {
-        shared().check();
-        return status();
+        return ifOpen(shared).check();
     }
 
     /** Makes the whole filter expire after this time from now, replacements included. */
     public void expireAfter(Duration timeToLive) {
-        shared().expireAfter(Durations.requireTimeToLive(timeToLive));
+        ifOpen(shared).expireAfter(RedisFilterBuilder.requireTimeToLive(timeToLive));
     }
 
     /** Takes the expiry away. */
     public void persist() {
-        shared().expireAfter(Duration.ZERO);
+        ifOpen(shared).expireAfter(Duration.ZERO);
     }
 
     /**
@@ -310,12 +204,12 @@ public final class RedisFilter<T> implements MutableFilter<T>, AutoCloseable {
      * way. Once this returns, no process says no until the filter is replaced.
      */
     public void distrust(String reason) {
-        shared().distrust(Objects.requireNonNull(reason, "reason is null"));
+        ifOpen(shared).distrust(Objects.requireNonNull(reason, "reason is null"));
     }
 
     /** Removes the filter from Redis, for all processes. A small key stays for a minute to tell them it was meant. */
     public void delete() {
-        shared().delete();
+        ifOpen(shared).delete();
     }
 
     /** The name under which the filter was opened. */
@@ -328,21 +222,15 @@ public final class RedisFilter<T> implements MutableFilter<T>, AutoCloseable {
         return keyType;
     }
 
-    private SharedFilter shared() {
-        if (closed) {
-            throw new IllegalStateException(shared.names() + " is closed");
-        }
-        return shared;
+    private <P> P ifOpen(P part) {
+        shared.requireOpen();
+        return part;
     }
 
     /** Stops this process's background work and drops its copy. The filter stays in Redis. */
     @Override
     public void close() {
-        closed = true;
         shared.close();
-        if (copy != null) {
-            copy.close();
-        }
         store.openFilters().remove(this);
     }
 

@@ -1,16 +1,14 @@
 package dev.bloomery.redis;
 
-import dev.bloomery.FilterKind;
 import dev.bloomery.KeyType;
 import dev.bloomery.internal.Arguments;
 import dev.bloomery.internal.KeyHasher;
 import dev.bloomery.internal.layout.Limits;
-import dev.bloomery.internal.layout.Sizing;
 import dev.bloomery.internal.table.Settings;
+import dev.bloomery.redis.internal.filter.FilterOptions;
 import dev.bloomery.redis.internal.filter.Generation;
 import dev.bloomery.redis.internal.filter.KeyNames;
 import dev.bloomery.redis.internal.filter.SharedFilter;
-import dev.bloomery.redis.internal.filter.Terms;
 import dev.bloomery.redis.internal.filter.View;
 import java.time.Duration;
 import java.util.Objects;
@@ -69,7 +67,7 @@ public final class RedisFilterBuilder<T> {
      * filter is created, in whole milliseconds from 5 to 5,000, and should be at least five round trips.
      */
     public RedisFilterBuilder<T> lease(Duration lease) {
-        Durations.require("lease", lease, Duration.ofMillis(5), Duration.ofSeconds(5));
+        Arguments.within("lease", lease, Duration.ofMillis(5), Duration.ofSeconds(5));
         this.lease = Duration.ofMillis(lease.toMillis());
         return this;
     }
@@ -85,8 +83,12 @@ public final class RedisFilterBuilder<T> {
 
     /** Makes a new filter expire as a whole. It has no effect on a filter that exists. */
     public RedisFilterBuilder<T> expireAfter(Duration timeToLive) {
-        this.timeToLive = Durations.requireTimeToLive(timeToLive);
+        this.timeToLive = requireTimeToLive(timeToLive);
         return this;
+    }
+
+    static Duration requireTimeToLive(Duration time) {
+        return Arguments.within("timeToLive", time, Duration.ofMillis(1), Duration.ofDays(36_500));
     }
 
     /**
@@ -95,14 +97,14 @@ public final class RedisFilterBuilder<T> {
      * longest time that any process has given. The default is zero.
      */
     public RedisFilterBuilder<T> maxWriteTime(Duration maxWriteTime) {
-        Durations.require("maxWriteTime", maxWriteTime, Duration.ZERO, Duration.ofDays(1));
+        Arguments.within("maxWriteTime", maxWriteTime, Duration.ZERO, Duration.ofDays(1));
         this.maxWriteTime = maxWriteTime.plusNanos(999_999); // Whole milliseconds are stored, so round up.
         return this;
     }
 
     /** How long this process may be silent before its replacement counts as abandoned. The default is 30 seconds. */
     public RedisFilterBuilder<T> takeoverAfter(Duration silence) {
-        this.takeoverAfter = Durations.require("takeoverAfter", silence, Duration.ofMillis(100), Duration.ofDays(1));
+        this.takeoverAfter = Arguments.within("takeoverAfter", silence, Duration.ofMillis(100), Duration.ofDays(1));
         return this;
     }
 
@@ -119,11 +121,10 @@ public final class RedisFilterBuilder<T> {
         if (expectedKeys == null) {
             throw new IllegalStateException("expectedKeys is not set; to use a filter of any size, call attach()");
         }
-        Settings settings = new Settings(FilterKind.BLOOM, expectedKeys, Objects.requireNonNullElse(fpp, DEFAULT_FPP));
         Generation first = Generation.create(
                 Objects.requireNonNullElse(seed, KeyHasher.DEFAULT_SEED),
-                settings,
-                Sizing.fastest(settings.expectedKeys(), settings.fpp()));
+                expectedKeys,
+                Objects.requireNonNullElse(fpp, DEFAULT_FPP));
         return open(shared -> shared.createEmpty(first, timeToLive));
     }
 
@@ -146,11 +147,10 @@ public final class RedisFilterBuilder<T> {
 
     private RedisFilter<T> open(Function<SharedFilter, View> find) {
         Duration newLease = Objects.requireNonNullElse(lease, localCopy ? DEFAULT_LEASE : Duration.ZERO);
-        SharedFilter shared =
-                new SharedFilter(store.link(), names, new Terms(keyType.id(), newLease, maxWriteTime, takeoverAfter));
+        SharedFilter shared = new SharedFilter(
+                store.poller(), names, new FilterOptions(keyType.id(), newLease, maxWriteTime, takeoverAfter));
         requireAgreement(find.apply(shared));
-        shared.startUpkeep();
-        RedisFilter<T> filter = new RedisFilter<>(store, shared, keyType, localCopy ? shared.startCopy(keyType) : null);
+        RedisFilter<T> filter = new RedisFilter<>(store, shared, keyType, localCopy);
         store.openFilters().add(filter);
         return filter;
     }

@@ -1,9 +1,11 @@
 package dev.bloomery.redis;
 
 import dev.bloomery.KeyType;
+import dev.bloomery.internal.Arguments;
+import dev.bloomery.redis.internal.filter.FilterOptions;
 import dev.bloomery.redis.internal.filter.KeyNames;
+import dev.bloomery.redis.internal.filter.Poller;
 import dev.bloomery.redis.internal.filter.SharedFilter;
-import dev.bloomery.redis.internal.filter.Terms;
 import dev.bloomery.redis.internal.filter.View;
 import dev.bloomery.redis.internal.link.Endpoint;
 import dev.bloomery.redis.internal.link.Link;
@@ -27,18 +29,21 @@ import java.util.concurrent.ConcurrentHashMap;
  * }</pre>
  *
  * <p>The timeout, 2 seconds unless given, is how long Redis may take over one command. The factory methods throw {@link
- * RedisUnavailableException} if they cannot connect. After that, the store reconnects by itself.
+ * RedisUnavailableException} if they cannot connect. After that, the store reconnects by itself. They throw
+ * {@link IllegalStateException} for a Redis whose scripts may not call {@code INFO} or {@code TIME}.
  */
 @SuppressWarnings("exports") // The superclass adds no member to the API.
 public final class RedisStore extends LinkOwner implements AutoCloseable {
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(2);
 
     private final Link link;
+    private final Poller poller;
     private final Set<RedisFilter<?>> filters = ConcurrentHashMap.newKeySet();
 
     private RedisStore(Link link) {
         super(link);
         this.link = link;
+        this.poller = new Poller(link);
     }
 
     /**
@@ -77,7 +82,7 @@ public final class RedisStore extends LinkOwner implements AutoCloseable {
     }
 
     private static Duration requireTimeout(Duration timeout) {
-        return Durations.require("timeout", timeout, Duration.ofMillis(1), Duration.ofHours(1));
+        return Arguments.within("timeout", timeout, Duration.ofMillis(1), Duration.ofHours(1));
     }
 
     /**
@@ -91,13 +96,13 @@ public final class RedisStore extends LinkOwner implements AutoCloseable {
 
     /** The {@link KeyType#id} that a filter must be opened with, or nothing if there is no such filter. */
     public Optional<String> keyTypeId(String name) {
-        Terms any = new Terms("", Duration.ZERO, Duration.ZERO, Duration.ZERO);
-        View view = new SharedFilter(link, new KeyNames(name), any).attach();
+        FilterOptions any = new FilterOptions("", Duration.ZERO, Duration.ZERO, Duration.ZERO);
+        View view = new SharedFilter(poller, new KeyNames(name), any).attach();
         return Optional.of(view.keyTypeId()).filter(id -> !id.isEmpty());
     }
 
-    Link link() {
-        return link;
+    Poller poller() {
+        return poller;
     }
 
     Set<RedisFilter<?>> openFilters() {

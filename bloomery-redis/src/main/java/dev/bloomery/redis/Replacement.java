@@ -4,7 +4,7 @@ import dev.bloomery.BloomFilter;
 import dev.bloomery.KeyType;
 import dev.bloomery.internal.Internals;
 import dev.bloomery.internal.kind.bloom.BloomTable;
-import dev.bloomery.redis.internal.filter.Succession;
+import dev.bloomery.redis.internal.filter.PendingGeneration;
 import java.lang.invoke.VarHandle;
 
 /**
@@ -24,15 +24,15 @@ import java.lang.invoke.VarHandle;
  * @param <T> the type of the keys
  */
 public final class Replacement<T> implements AutoCloseable {
-    private final Succession succession;
+    private final PendingGeneration pending;
     private final BloomTable table;
     private final BloomFilter<T> keys;
     private volatile boolean ended;
 
-    Replacement(Succession succession, KeyType<T> keyType, BloomTable table) {
-        this.succession = succession;
+    Replacement(PendingGeneration pending, KeyType<T> keyType, BloomTable table) {
+        this.pending = pending;
         this.table = table;
-        this.keys = Internals.bloomFilter(keyType, succession.generation().seed(), table);
+        this.keys = Internals.bloomFilter(keyType, pending.generation().seed(), table);
     }
 
     /** Adds a key, without a call to Redis. */
@@ -53,14 +53,14 @@ public final class Replacement<T> implements AutoCloseable {
      * Sends the keys, and switches all processes to this generation in one step. This ends any damage.
      *
      * @throws RedisUnavailableException if Redis failed or lost a part of the replacement, or this process was silent
-     *     for so long that its claim lapsed; the filter is then either the former one or the whole new one
+     *     for so long that its lock expired; the filter is then either the former one or the whole new one
      */
     public void goLive() {
         requireOpen();
         ended = true;
-        try (succession) {
-            succession.merge(table);
-            succession.goLive();
+        try (pending) {
+            pending.merge(table);
+            pending.goLive(true);
         }
     }
 
@@ -80,6 +80,6 @@ public final class Replacement<T> implements AutoCloseable {
     @Override
     public void close() {
         ended = true;
-        succession.close();
+        pending.close();
     }
 }

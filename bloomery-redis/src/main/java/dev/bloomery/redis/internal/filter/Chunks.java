@@ -1,21 +1,22 @@
 package dev.bloomery.redis.internal.filter;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.bloomery.internal.kind.bloom.BloomTable;
 import dev.bloomery.redis.internal.link.Link;
 import dev.bloomery.redis.internal.link.Script;
+import dev.bloomery.redis.internal.link.ScriptBatcher;
 import dev.bloomery.redis.internal.link.Waits;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
 
 /** Works on whole chunks, one to a call. Methods block, and return false if a chunk was lost. */
 final class Chunks {
@@ -24,11 +25,16 @@ final class Chunks {
     /** Calls under way at once. Lookups share the connection, and queue behind at most 2 MiB. */
     static final int WINDOW = 8;
 
+    /** Stamps are small, so more of them are read at once. */
+    static final int STAMP_WINDOW = 128;
+
     private final Link link;
+    private final ScriptBatcher stamps;
     private final KeyNames names;
 
-    Chunks(Link link, KeyNames names) {
-        this.link = link;
+    Chunks(Poller poller, KeyNames names) {
+        this.link = poller.link;
+        this.stamps = poller.stamps;
         this.names = names;
     }
 
@@ -48,8 +54,23 @@ final class Chunks {
         onAll(generation, "expire", atMillis);
     }
 
-    boolean check(Generation generation, int from, int to) {
-        return each(from, to, index -> send(generation, index, "check", ""), (reply, index) -> {});
+    /** Whether the stamps are good. This one does not block, and may share its calls with other filters. */
+    CompletableFuture<Boolean> check(Generation generation, int from, int to) {
+        List<CompletableFuture<Boolean>> good = new ArrayList<>();
+        stamps.collect(() -> IntStream.range(from, to)
+                .mapToObj(index -> List.of(names.chunk(generation.id(), index)))
+                .map(chunk -> stamps.request(chunk, List.of(generation.stampStart())))
+                .forEach(reply -> good.add(reply.thenApply(one -> (Long) one > 0))));
+        return good.stream()
+                .reduce(
+                        CompletableFuture.completedFuture(true),
+                        (all, one) -> all.thenCombine(one, Boolean::logicalAnd));
+    }
+
+    boolean checkAll(Generation generation) {
+        return IntStream.iterate(0, from -> from < generation.chunks(), from -> from + STAMP_WINDOW)
+                .allMatch(from ->
+                        Waits.join(check(generation, from, Math.min(generation.chunks(), from + STAMP_WINDOW))));
     }
 
     OptionalLong countBits(Generation generation) {
@@ -86,10 +107,7 @@ final class Chunks {
     }
 
     void delete(String generation, int count) {
-        IntFunction<CompletableFuture<List<Object>>> unlink = index -> link.call(
-                        redis -> redis.unlink(names.chunk(generation, index).getBytes(UTF_8)))
-                .thenApply(List::of);
-        each(0, count, unlink, (reply, index) -> {});
+        each(0, count, index -> link.unlink(names.chunk(generation, index)).thenApply(List::of), (reply, index) -> {});
     }
 
     static LongBuffer asWords(byte[] bytes) {

@@ -1,13 +1,14 @@
 package dev.bloomery.redis.internal.filter;
 
+import dev.bloomery.internal.runtime.Ticker;
 import dev.bloomery.redis.RedisUnavailableException;
-import dev.bloomery.redis.internal.link.Link;
 import dev.bloomery.redis.internal.link.Script;
 import dev.bloomery.redis.internal.link.Waits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -21,19 +22,21 @@ final class FilterRecord {
 
     private record Reading(long askedAt, CompletableFuture<View> view) {}
 
-    private final Link link;
+    private final Poller poller;
+    private final Ticker ticker;
     private final KeyNames names;
-    private final Terms terms;
-    private final Map<String, Integer> strays = new ConcurrentHashMap<>();
+    private final FilterOptions options;
+    private final Map<String, Integer> orphans = new ConcurrentHashMap<>();
     private volatile View latest;
     private volatile Reading reading;
     private volatile @Nullable String failure;
 
-    FilterRecord(Link link, KeyNames names, Terms terms) {
-        this.link = link;
+    FilterRecord(Poller poller, KeyNames names, FilterOptions options, Ticker ticker) {
+        this.poller = poller;
+        this.ticker = ticker;
         this.names = names;
-        this.terms = terms;
-        this.latest = new View(List.of(), terms.keyTypeId(), System.nanoTime() - VIEW_NANOS, null);
+        this.options = options;
+        this.latest = new View(List.of(), options.keyTypeId(), ticker.nanos() - VIEW_NANOS, ticker.nanos(), null);
         this.reading = new Reading(latest.askedAt(), CompletableFuture.completedFuture(latest));
     }
 
@@ -48,7 +51,7 @@ final class FilterRecord {
 
     /** A view that was asked for less than {@link #VIEW_NANOS} ago. Callers share a reading that is under way. */
     CompletableFuture<View> recent() {
-        long now = System.nanoTime();
+        long now = ticker.nanos();
         View view = latest;
         if (now - view.askedAt() < usable(VIEW_NANOS)) {
             return CompletableFuture.completedFuture(view);
@@ -71,40 +74,65 @@ final class FilterRecord {
     }
 
     CompletableFuture<View> run(String operation, Object... arguments) {
+        return send(false, operation, arguments);
+    }
+
+    /** As {@link #run}, ahead of users' calls. */
+    CompletableFuture<View> renew(String operation, Object... arguments) {
+        return send(true, operation, arguments);
+    }
+
+    /**
+     * Reads the log after a position, in a call that it may share with other filters. Without a position it reads only
+     * the last entry's number. Returns nothing if the record is no longer as in the view, or the log has a gap.
+     */
+    CompletableFuture<Optional<LogTail>> poll(View view, @Nullable Long position) {
+        long askedAt = ticker.nanos();
+        return poller.records
+                .request(names.recordAndLog(), List.of(view.fingerprint(), position == null ? "" : position))
+                .thenApply(reply -> Optional.of((List<?>) reply)
+                        .filter(log -> !log.isEmpty())
+                        .map(log -> new LogTail(view, askedAt, (Long) log.get(0), (byte[]) log.get(1))));
+    }
+
+    private CompletableFuture<View> send(boolean renewal, String operation, Object[] arguments) {
         View known = latest;
-        Duration lease = known.incarnation().isEmpty() ? terms.lease() : Duration.ofNanos(known.leaseNanos());
+        Duration lease = known.incarnation().isEmpty() ? options.lease() : Duration.ofNanos(known.leaseNanos());
         List<Object> all = new ArrayList<>(List.of(
                 operation,
                 known.incarnation(),
-                terms.keyTypeId(),
+                options.keyTypeId(),
                 lease.toMillis(),
                 // A record that was lost or rolled back has forgotten the write times of other processes.
-                Math.max(terms.maxWriteTime().toMillis(), known.maxWriteMillis()),
+                Math.max(options.maxWriteTime().toMillis(), known.maxWriteMillis()),
                 known.expiresAtMillis()));
         all.addAll(List.of(arguments));
-        long askedAt = System.nanoTime();
-        return link.eval(SCRIPT, names.record(), all).thenApply(reply -> accept(reply, askedAt));
+        long askedAt = ticker.nanos();
+        return (renewal
+                        ? poller.link.evalRenewal(SCRIPT, names.record(), all)
+                        : poller.link.eval(SCRIPT, names.record(), all))
+                .thenApply(reply -> accept(reply, askedAt));
     }
 
     private synchronized View accept(List<Object> reply, long askedAt) {
         View view;
         try {
-            view = new View(reply, terms.keyTypeId(), askedAt, latest);
+            view = new View(reply, options.keyTypeId(), askedAt, ticker.nanos(), latest);
         } catch (IllegalArgumentException e) {
             throw new RedisUnavailableException("the record of " + names + " is unreadable: " + e.getMessage(), e);
         }
         if (askedAt - latest.askedAt() >= 0) {
             if (!view.incarnation().equals(latest.incarnation())) {
-                strays.putAll(latest.chunkCounts());
+                orphans.putAll(latest.chunkCounts());
             }
             latest = view;
         }
         return view;
     }
 
-    /** Generations that the ledger may have forgotten, with their numbers of chunks. The sweeper removes them. */
-    Map<String, Integer> strays() {
-        return strays;
+    /** Generations that the catalog may have forgotten, with their numbers of chunks. The sweeper removes them. */
+    Map<String, Integer> orphans() {
+        return orphans;
     }
 
     /** Why Redis is taken to be out of reach, or null. Meanwhile lookups do not wait for it. */
@@ -114,7 +142,7 @@ final class FilterRecord {
     }
 
     void failed(Throwable cause) {
-        failure = cause.getMessage();
+        failure = String.valueOf(cause.getMessage());
     }
 
     void reached() {
@@ -125,7 +153,7 @@ final class FilterRecord {
         return new RedisUnavailableException("cannot use " + names + ": " + view.reason(), null);
     }
 
-    RedisUnavailableException restless() {
+    RedisUnavailableException keptChanging() {
         return new RedisUnavailableException(names + " kept changing during one call", null);
     }
 }

@@ -7,8 +7,11 @@ import dev.bloomery.internal.layout.ClassicLayout;
 import dev.bloomery.internal.layout.Grid;
 import dev.bloomery.internal.layout.Layout;
 import dev.bloomery.internal.layout.LineLayout;
+import dev.bloomery.internal.layout.Sizing;
 import dev.bloomery.internal.table.Settings;
+import dev.bloomery.redis.FilterStatus;
 import java.security.SecureRandom;
+import java.time.Instant;
 import java.util.HexFormat;
 
 /** One bit array in Redis: its random id, and the settings that never change. Each section of it is a chunk. */
@@ -18,6 +21,11 @@ public record Generation(String id, long seed, Settings settings, Layout layout)
 
     public static Generation create(long seed, Settings settings, Layout layout) {
         return new Generation(HexFormat.of().toHexDigits(RANDOM.nextLong()), seed, settings, layout);
+    }
+
+    /** A generation in the fastest layout for the size and rate. */
+    public static Generation create(long seed, long expectedKeys, double fpp) {
+        return create(seed, new Settings(FilterKind.BLOOM, expectedKeys, fpp), Sizing.fastest(expectedKeys, fpp));
     }
 
     public static long randomSeed() {
@@ -62,6 +70,18 @@ public record Generation(String id, long seed, Settings settings, Layout layout)
 
     int stampEnd() {
         return stampStart() + STAMP_BYTES - 1;
+    }
+
+    FilterStatus.Live describe(long liveSinceMillis) {
+        return new FilterStatus.Live(
+                id,
+                Instant.ofEpochMilli(liveSinceMillis),
+                settings.expectedKeys(),
+                settings.fpp(),
+                seed,
+                layout.toString(),
+                layout.bytes(),
+                chunks());
     }
 
     public BloomTable emptyTable() {

@@ -25,9 +25,13 @@ public final class KeyNames {
         return name;
     }
 
-    /** The record, the ledger and the log, which share a slot. */
+    /** The record, the catalog of generations and the log, which share a slot. */
     List<String> record() {
         return List.of(start + "}:record", start + "}:ledger", start + "}:log");
+    }
+
+    List<String> recordAndLog() {
+        return List.of(start + "}:record", start + "}:log");
     }
 
     /** Each chunk has a slot of its own. */

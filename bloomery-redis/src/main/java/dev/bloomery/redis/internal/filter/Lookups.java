@@ -2,62 +2,99 @@ package dev.bloomery.redis.internal.filter;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.bloomery.KeyType;
+import dev.bloomery.redis.Answer;
 import dev.bloomery.redis.RedisUnavailableException;
 import dev.bloomery.redis.internal.link.Link;
 import dev.bloomery.redis.internal.link.Waits;
-import java.util.Optional;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
 
-/** Asks Redis about keys. */
-final class Lookups {
-    private static final int ATTEMPTS = 5;
-
+/** Answers lookups from the local copy where it can, and from Redis otherwise. A batch ends within the timeout. */
+public final class Lookups<T> {
     private final Link link;
-    private final KeyNames names;
     private final FilterRecord record;
+    private final RemoteLookups remote;
+    private final KeyType<T> keyType;
+    private final @Nullable LocalCopy<T> copy;
 
-    Lookups(Link link, KeyNames names, FilterRecord record) {
+    Lookups(Link link, KeyNames names, FilterRecord record, KeyType<T> keyType, @Nullable LocalCopy<T> copy) {
         this.link = link;
-        this.names = names;
         this.record = record;
+        this.remote = new RemoteLookups(link, names, record);
+        this.keyType = keyType;
+        this.copy = copy;
     }
 
-    /** For each key, whether it may be present; or nothing if the filter does not know. */
-    CompletableFuture<Optional<boolean[]>> ask(Batch keys) {
-        if (record.failure() != null) {
-            return completedFuture(Optional.empty());
+    public Answer lookup(T key) {
+        Answer local = copy == null ? null : copy.lookup(key);
+        return local != null ? local : await(KeyBatch.of(keyType, key)).get(0);
+    }
+
+    public List<Answer> lookupEach(Iterable<? extends T> keys) {
+        List<Answer> answers = new ArrayList<>();
+        for (Iterator<? extends T> rest = keys.iterator(); rest.hasNext(); ) {
+            answers.addAll(await(KeyBatch.next(keyType, rest)));
         }
-        // The chunks are read on the view at hand while it is being confirmed, so that both take one round trip.
-        return attempt(keys, record.latest(), record.recent(), ATTEMPTS).exceptionally(failure -> {
+        return answers;
+    }
+
+    public CompletableFuture<Answer> lookupAsync(T key) {
+        return ask(KeyBatch.of(keyType, key)).thenApply(answers -> answers.get(0));
+    }
+
+    public CompletableFuture<List<Answer>> lookupEachAsync(Iterable<? extends T> keys) {
+        List<Answer> answers = new ArrayList<>();
+        CompletableFuture<?> done = completedFuture(true);
+        for (KeyBatch<T> batch : KeyBatch.<T>all(keyType, keys)) {
+            done = done.thenCompose(previous -> ask(batch)).thenApply(answers::addAll);
+        }
+        return done.thenApply(last -> answers);
+    }
+
+    private List<Answer> await(KeyBatch<T> batch) {
+        try {
+            return Waits.join(ask(batch));
+        } catch (RedisUnavailableException interrupted) {
+            return unknown(batch.keys().size());
+        }
+    }
+
+    private CompletableFuture<List<Answer>> ask(KeyBatch<T> batch) {
+        CompletableFuture<List<Answer>> answers = copy == null
+                ? remote.ask(batch)
+                : copy.lease(record.failure() == null)
+                        .thenCompose(lease ->
+                                lease.isPresent() ? completedFuture(askCopy(lease.get(), batch)) : remote.ask(batch));
+        return link.withTimeout(answers).exceptionally(failure -> {
             if (Waits.cause(failure) instanceof RedisUnavailableException unavailable) {
                 record.failed(unavailable);
-                return Optional.empty();
+                return unknown(batch.keys().size());
             }
             throw new CompletionException(Waits.cause(failure));
         });
     }
 
-    private CompletableFuture<Optional<boolean[]>> attempt(
-            Batch keys, View view, CompletableFuture<View> recent, int attempts) {
-        if (!view.isReady()) {
-            return recent.thenCompose(now -> retry(keys, now, attempts));
-        }
-        Generation live = view.requireLive();
-        return new Probes(link, names, live, keys.hashes(live.seed()))
-                .read()
-                .thenCompose(found -> (found.isPresent() ? recent : record.reportLost(live))
-                        .thenCompose(now -> found.isPresent() && now.trusts(live)
-                                ? completedFuture(found)
-                                : retry(keys, now, attempts)));
+    private List<Answer> askCopy(LocalCopy.Lease<T> lease, KeyBatch<T> batch) {
+        boolean[] found = new boolean[batch.keys().size()];
+        lease.table().mightContainEach(batch.hashes(lease.hasher()), found.length, found);
+        return answers(found);
     }
 
-    private CompletableFuture<Optional<boolean[]>> retry(Batch keys, View view, int attempts) {
-        if (!view.isReady()) {
-            return completedFuture(Optional.empty());
+    static List<Answer> answers(boolean[] found) {
+        List<Answer> answers = new ArrayList<>(found.length);
+        for (boolean one : found) {
+            answers.add(one ? Answer.MAYBE : Answer.ABSENT);
         }
-        return attempts == 0
-                ? CompletableFuture.failedFuture(record.restless())
-                : attempt(keys, view, completedFuture(view), attempts - 1);
+        return answers;
+    }
+
+    static List<Answer> unknown(int count) {
+        return Collections.nCopies(count, Answer.UNKNOWN);
     }
 }

@@ -18,29 +18,29 @@ final class Put {
     private final Link link;
     private final KeyNames names;
     private final FilterRecord record;
-    private final Batch keys;
+    private final KeyBatch<?> keys;
 
     /** The generations in which any attempt set a new bit. */
     private final Set<String> changed = ConcurrentHashMap.newKeySet();
 
-    Put(Link link, KeyNames names, FilterRecord record, Batch keys) {
+    Put(Link link, KeyNames names, FilterRecord record, KeyBatch<?> keys) {
         this.link = link;
         this.names = names;
         this.record = record;
         this.keys = keys;
     }
 
-    CompletableFuture<Receipt> send() {
+    CompletableFuture<PutResult> send() {
         return attempt(record.latest(), record.recent(), ATTEMPTS);
     }
 
-    private CompletableFuture<Receipt> attempt(View view, CompletableFuture<View> recent, int attempts) {
+    private CompletableFuture<PutResult> attempt(View view, CompletableFuture<View> recent, int attempts) {
         if (!view.exists()) {
             return recent.thenCompose(now -> retry(now, attempts));
         }
         return writeAll(view.targets())
                 .thenCompose(live -> view.isReady() ? confirm(view, live, recent) : record.run("read"))
-                .thenCompose(now -> now.hasEpochOf(view) ? completedFuture(receipt(now)) : retry(now, attempts));
+                .thenCompose(now -> now.hasEpochOf(view) ? completedFuture(result(now)) : retry(now, attempts));
     }
 
     /** Completes when all are written, with what was found in the first. */
@@ -78,19 +78,19 @@ final class Put {
         return written.epoch() > view.epoch() ? record.run("read") : recent;
     }
 
-    private CompletableFuture<Receipt> retry(View view, int attempts) {
+    private CompletableFuture<PutResult> retry(View view, int attempts) {
         if (!view.exists()) {
             return failedFuture(record.unusable(view));
         }
-        return attempts == 0 ? failedFuture(record.restless()) : attempt(view, completedFuture(view), attempts - 1);
+        return attempts == 0 ? failedFuture(record.keptChanging()) : attempt(view, completedFuture(view), attempts - 1);
     }
 
     /** Racing puts may differ on which generation is live, so a key counts as new only if it was new in the next too. */
-    private Receipt receipt(View view) {
+    private PutResult result(View view) {
         boolean isNew = view.isReady();
         for (Generation target : view.targets()) {
             isNew &= changed.contains(target.id()) || view.isOld(target);
         }
-        return new Receipt(isNew, Waits.later(System.nanoTime() + view.leaseNanos(), view.settledAt()));
+        return new PutResult(isNew, Waits.later(System.nanoTime() + view.leaseNanos(), view.settledAt()));
     }
 }

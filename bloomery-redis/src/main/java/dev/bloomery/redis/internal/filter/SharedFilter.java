@@ -5,43 +5,52 @@ import dev.bloomery.FilterStats;
 import dev.bloomery.KeyType;
 import dev.bloomery.internal.Internals;
 import dev.bloomery.internal.kind.bloom.BloomTable;
+import dev.bloomery.internal.runtime.Ticker;
+import dev.bloomery.redis.FilterStatus;
 import dev.bloomery.redis.FilterStatus.State;
 import dev.bloomery.redis.RedisUnavailableException;
-import dev.bloomery.redis.internal.link.Link;
 import dev.bloomery.redis.internal.link.Waits;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One process's hold on a filter in Redis: the parts of the protocol, joined together. */
+/** One process's handle on a filter in Redis: the parts of the protocol, joined together. */
 public final class SharedFilter implements AutoCloseable {
     private static final long POLL_NANOS = Duration.ofMillis(20).toNanos();
     private static final int ATTEMPTS = 5;
 
-    private final Link link;
+    private final Poller poller;
     private final KeyNames names;
-    private final Terms terms;
+    private final FilterOptions options;
     private final FilterRecord record;
     private final Chunks chunks;
-    private final Lookups lookups;
-    private final Upkeep upkeep;
+    private final Sweeper sweeper;
+    private final HealthCheck health;
+    private volatile @Nullable LocalCopy<?> copy;
+    private volatile boolean closed;
 
-    public SharedFilter(Link link, KeyNames names, Terms terms) {
-        this.link = link;
+    public SharedFilter(Poller poller, KeyNames names, FilterOptions options) {
+        this.poller = poller;
         this.names = names;
-        this.terms = terms;
-        this.record = new FilterRecord(link, names, terms);
-        this.chunks = new Chunks(link, names);
-        this.lookups = new Lookups(link, names, record);
-        this.upkeep = new Upkeep(record, chunks);
+        this.options = options;
+        this.record = new FilterRecord(poller, names, options, Ticker.SYSTEM);
+        this.chunks = new Chunks(poller, names);
+        this.sweeper = new Sweeper(record, chunks, poller.sweeps);
+        this.health = new HealthCheck(record, chunks, sweeper, (view, sequence) -> {
+            LocalCopy<?> local = copy;
+            if (local != null) {
+                local.catchUp(view, sequence);
+            }
+        });
     }
 
     /** Reads the record, and waits for a process that is creating the filter. */
     public View attach() {
         View view = record.call("read");
-        while (view.isBeingCreated() && !view.claim().isEmpty()) {
+        while (view.isBeingCreated() && !view.lockOwner().isEmpty()) {
             view = poll();
         }
         return view;
@@ -56,9 +65,9 @@ public final class SharedFilter implements AutoCloseable {
     public View createEmpty(Generation first, Duration timeToLive) {
         View view = record.call("create", "empty", timeToLive.toMillis());
         while (view.isBeingCreated() && view.state() != State.INCOMPATIBLE) {
-            try (Succession creation = succession(first)) {
+            try (PendingGeneration creation = pending(first)) {
                 if (creation.begin(true)) {
-                    creation.goLive();
+                    creation.goLive(false);
                     return record.call("read");
                 }
             } catch (RedisUnavailableException e) {
@@ -77,47 +86,50 @@ public final class SharedFilter implements AutoCloseable {
         return record.call("read");
     }
 
-    public void startUpkeep() {
-        Waits.startDaemon("bloomery-redis-upkeep", upkeep::run);
-    }
-
-    public <T> LocalCopy<T> startCopy(KeyType<T> keyType) {
-        LocalCopy<T> copy = new LocalCopy<>(record, chunks, keyType);
-        Waits.startDaemon("bloomery-redis-copy", copy::follow);
-        return copy;
+    /** Starts the background work, once. */
+    public <T> Lookups<T> start(KeyType<T> keyType, boolean localCopy) {
+        LocalCopy<T> local = localCopy
+                ? new LocalCopy<>(
+                        new CopySource(record, chunks), keyType, Ticker.SYSTEM, poller.loads, poller::resumeRenewals)
+                : null;
+        copy = local;
+        poller.add(health, local);
+        return new Lookups<>(poller.link, names, record, keyType, local);
     }
 
     public KeyNames names() {
         return names;
     }
 
-    public View view() {
-        return record.latest();
+    /** What this process last saw. */
+    public FilterStatus status() {
+        View view = record.latest();
+        String failure = record.failure();
+        LocalCopy<?> local = copy;
+        return new FilterStatus(
+                failure == null ? view.state() : State.UNREACHABLE,
+                failure != null || view.isReady() ? failure : view.reason(),
+                Optional.ofNullable(view.live()).map(live -> live.describe(view.liveSinceMillis())),
+                !view.lockOwner().isEmpty(),
+                Duration.ofNanos(view.leaseNanos()),
+                Optional.of(view.expiresAtMillis()).filter(at -> at != 0).map(Instant::ofEpochMilli),
+                local != null && (local.holdsLease() || (local.isResting() && failure == null && view.isReady())));
     }
 
-    /** Why Redis is out of reach, or null. */
-    public @Nullable String failure() {
-        return record.failure();
+    public FilterStatus check() {
+        health.checkAll();
+        return status();
     }
 
-    public void check() {
-        upkeep.checkAll();
-    }
-
-    /** For each key, whether it may be present; or nothing if the filter does not know. */
-    public CompletableFuture<Optional<boolean[]>> lookup(Batch keys) {
-        return lookups.ask(keys);
-    }
-
-    public CompletableFuture<Receipt> put(Batch keys) {
-        return new Put(link, names, record, keys).send();
+    CompletableFuture<PutResult> put(KeyBatch<?> keys) {
+        return new Put(poller.link, names, record, keys).send();
     }
 
     /** Returns nothing if another replacement is under way. */
-    public Optional<Succession> replace(Generation next) {
-        Succession succession = succession(next);
-        if (succession.begin(false)) {
-            return Optional.of(succession);
+    public Optional<PendingGeneration> replace(Generation next) {
+        PendingGeneration pending = pending(next);
+        if (pending.begin(false)) {
+            return Optional.of(pending);
         }
         View view = record.latest();
         if (view.state() == State.INCOMPATIBLE) {
@@ -126,8 +138,9 @@ public final class SharedFilter implements AutoCloseable {
         return Optional.empty();
     }
 
-    private Succession succession(Generation next) {
-        return new Succession(record, chunks, upkeep, next, terms.takeoverAfter());
+    private PendingGeneration pending(Generation next) {
+        return new PendingGeneration(
+                record, chunks, sweeper, next, options.takeoverAfter(), poller.polls, () -> !closed);
     }
 
     public FilterStats stats() {
@@ -157,7 +170,7 @@ public final class SharedFilter implements AutoCloseable {
             }
             view = Waits.join(record.reportLost(view.requireLive()));
         }
-        throw record.restless();
+        throw record.keptChanging();
     }
 
     /** Zero means never. */
@@ -167,7 +180,7 @@ public final class SharedFilter implements AutoCloseable {
     }
 
     public void distrust(String reason) {
-        outwait(existing(record.call("distrust", reason)));
+        awaitAllProcesses(existing(record.call("distrust", reason)));
     }
 
     /** Deletes the chunks first: if this process dies halfway, what is left can still be found. */
@@ -178,7 +191,7 @@ public final class SharedFilter implements AutoCloseable {
         }
         view.chunkCounts().forEach(chunks::delete);
         record.call("delete").chunkCounts().forEach(chunks::delete);
-        outwait(view);
+        awaitAllProcesses(view);
     }
 
     private View existing(View view) {
@@ -189,12 +202,23 @@ public final class SharedFilter implements AutoCloseable {
     }
 
     /** Returns when every process has seen the change that was just made to the record. */
-    private static void outwait(View view) {
+    private static void awaitAllProcesses(View view) {
         Waits.until(System.nanoTime() + Math.max(view.leaseNanos(), FilterRecord.VIEW_NANOS));
+    }
+
+    public void requireOpen() {
+        if (closed) {
+            throw new IllegalStateException(names + " is closed");
+        }
     }
 
     @Override
     public void close() {
-        upkeep.stop();
+        closed = true;
+        LocalCopy<?> local = copy;
+        poller.remove(health, local);
+        if (local != null) {
+            local.close();
+        }
     }
 }

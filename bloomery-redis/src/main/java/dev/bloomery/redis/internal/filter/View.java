@@ -9,12 +9,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One reading of a filter's record. It shows every change that was made before {@link #askedAt}. */
 public final class View {
     private static final String FORMAT = "1";
+
+    /** One of these fields changes whenever the record does, puts and renewals aside. {@code poll.lua} has the same. */
+    private static final List<String> FINGERPRINT =
+            List.of("incarnation", "format", "epoch", "damage", "creating", "claim", "old", "expiresAt", "maxWrite");
 
     private final Map<String, byte[]> fields;
     private final long askedAt;
@@ -26,9 +31,10 @@ public final class View {
     private final long leaseNanos;
     private final @Nullable Generation live;
     private final List<Generation> targets;
+    private @Nullable String fingerprint;
 
     /** Reads a reply. An empty {@code keyType} accepts any. */
-    View(List<Object> reply, String keyType, long askedAt, @Nullable View previous) {
+    View(List<Object> reply, String keyType, long askedAt, long now, @Nullable View previous) {
         this.fields = new HashMap<>();
         for (int i = 0; i < reply.size(); i += 2) {
             fields.put(new String((byte[]) reply.get(i), UTF_8), (byte[]) reply.get(i + 1));
@@ -46,8 +52,8 @@ public final class View {
                 .toList();
         this.settledAt = previous != null && previous.incarnation.equals(incarnation)
                 ? previous.settledAt
-                : System.nanoTime() + FilterRecord.VIEW_NANOS;
-        this.state = usable ? judge() : State.INCOMPATIBLE;
+                : now + FilterRecord.VIEW_NANOS;
+        this.state = usable ? classify() : State.INCOMPATIBLE;
         this.reason = obstacle != null ? obstacle : explain(state);
     }
 
@@ -61,11 +67,10 @@ public final class View {
         return keyType.isEmpty() || keyType.equals(keyTypeId()) ? null : KeyTypeIds.mismatch(keyTypeId(), keyType);
     }
 
-    private State judge() {
+    private State classify() {
         if (!has("format") || isBeingCreated()) {
             return State.MISSING;
         }
-
         if (has("damage")) {
             return State.DAMAGED;
         }
@@ -75,7 +80,6 @@ public final class View {
     private String explain(State state) {
         return switch (state) {
             case MISSING -> "Redis has no filter of this name: it was never created, was deleted, or has expired";
-
             case DAMAGED -> text("damage") + "; it is distrusted until it is replaced";
             case UNFILLED -> "it has not been filled yet";
             default -> "";
@@ -94,7 +98,7 @@ public final class View {
         return has(field) ? Long.parseLong(text(field)) : 0;
     }
 
-    /** When the reading was asked for, by {@link System#nanoTime}. */
+    /** When the reading was asked for. */
     long askedAt() {
         return askedAt;
     }
@@ -140,6 +144,17 @@ public final class View {
         return epoch;
     }
 
+    String fingerprint() {
+        String known = fingerprint;
+        if (known == null) {
+            known = FINGERPRINT.stream()
+                    .map(field -> has(field) ? "=" + text(field) : "")
+                    .collect(Collectors.joining(" "));
+            fingerprint = known;
+        }
+        return known;
+    }
+
     boolean hasEpochOf(View other) {
         return epoch == other.epoch && incarnation.equals(other.incarnation);
     }
@@ -183,19 +198,19 @@ public final class View {
         return text("old").startsWith(generation.id());
     }
 
-    /** The id of the replacement that is under way, which is its owner's token. Empty if there is none. */
-    public String claim() {
+    /** The id of the generation whose filler holds the lock. Empty if there is none. */
+    public String lockOwner() {
         return text("claim");
     }
 
     /** Whether the generation is live, or may yet be. */
     boolean needs(String id) {
-        return claim().equals(id) || text("live").startsWith(id);
+        return lockOwner().equals(id) || text("live").startsWith(id);
     }
 
     /** The number of the log's last entry. */
     long sequence() {
-        return number("sequence");
+        return state == State.INCOMPATIBLE ? 0 : number("sequence");
     }
 
     /** After {@code follow}: the hashes logged since the position, or null if there is a gap. */
@@ -203,7 +218,7 @@ public final class View {
         return fields.get("entries");
     }
 
-    /** The number of chunks of each target and, after {@code list} or {@code delete}, of all in the ledger. */
+    /** The number of chunks of each target and, after {@code list} or {@code delete}, of all in the catalog. */
     Map<String, Integer> chunkCounts() {
         Map<String, Integer> counts = new HashMap<>();
         targets.forEach(target -> counts.put(target.id(), target.chunks()));

@@ -12,22 +12,22 @@
  *   <li><b>Targets.</b> A put writes to every generation in its view: the live one, the next, and the old one. It
  *       returns only with proof that the view was complete: no live chunk had a newer epoch than the view, or the record
  *       still had the view's epoch after the writes.
- *   <li><b>Succession.</b> A replacement is named in the record, then the new epoch is marked on every live chunk, and
+ *   <li><b>Replacement.</b> A replacement is named in the record, then the new epoch is marked on every live chunk, and
  *       only then does filling begin. So every put that begins later reaches it. It goes live by compare-and-set on its
- *       owner's claim.
+ *       owner's lock.
  *   <li><b>Retirement.</b> A replaced generation stays a target until all its chunks are deleted. A reader with an
  *       older view therefore finds either every key or no chunk.
  *   <li><b>Incarnations.</b> A record that was lost or rolled back cannot name the chunks that older views still use.
  *       So each lookup and put is confirmed by a view asked for less than {@code VIEW_NANOS} before it began, and no put
  *       returns, and no filling begins, until that long after its process first saw the record's new incarnation.
  *   <li><b>Leases.</b> With a lease, a put writes its chunks, then appends to the log under its view's epoch, then waits
- *       one lease. A copy takes its log position before it loads chunks, and says no only while its last catch-up
- *       without a gap was asked for less than a lease ago, on the same live, undamaged generation.
+ *       one lease. A copy takes its log position before it loads chunks, and says no only if it has read the log
+ *       without a gap, in a call sent less than a lease before the lookup began, on the same live, undamaged generation.
  *   <li><b>Damage stays.</b> Only a switch to a filled generation clears it. Puts go on writing to a damaged generation,
  *       because other processes may not know yet.
  * </ol>
  *
  * <p>Invariants 5 and 6 rest on {@link System#nanoTime}, and allow for clocks whose rates differ by a tenth. Redis's
- * clock decides only expiry and when a claim lapses, and neither can cause a false "no".
+ * clock decides only expiry and when a lock expires, and neither can cause a false "no".
  */
 package dev.bloomery.redis.internal.filter;

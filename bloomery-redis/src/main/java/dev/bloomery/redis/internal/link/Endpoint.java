@@ -1,62 +1,69 @@
 package dev.bloomery.redis.internal.link;
 
+import dev.bloomery.redis.internal.link.Connection.Channel;
 import io.lettuce.core.AbstractRedisClient;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.TimeoutOptions;
-import io.lettuce.core.api.StatefulConnection;
 import io.lettuce.core.cluster.ClusterClientOptions;
 import io.lettuce.core.cluster.ClusterTopologyRefreshOptions;
 import io.lettuce.core.cluster.RedisClusterClient;
-import io.lettuce.core.cluster.api.StatefulRedisClusterConnection;
-import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
 import io.lettuce.core.cluster.models.partitions.RedisClusterNode;
 import io.lettuce.core.codec.ByteArrayCodec;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** A Lettuce client, how to get a connection to the present primaries from it, and whether it is ours to shut down. */
-public record Endpoint(AbstractRedisClient client, Supplier<Connection> connector, boolean owned) {
+public final class Endpoint {
     /** A JVM's first connection loads many classes, which can take longer than a call may. */
-    private static final Duration HANDSHAKE = Duration.ofSeconds(10);
+    static final Duration HANDSHAKE = Duration.ofSeconds(10);
 
-    /** A connection and its commands. */
-    public record Connection(StatefulConnection<?, ?> state, RedisClusterAsyncCommands<byte[], byte[]> commands) {}
+    private static final long MASTER_WAIT_SECONDS = 2;
+
+    private final AbstractRedisClient client;
+    private final Supplier<Connection> connector;
+    private final boolean owned;
+
+    private Endpoint(AbstractRedisClient client, Supplier<Connection> connector, boolean owned) {
+        this.client = client;
+        this.connector = connector;
+        this.owned = owned;
+    }
 
     public static Endpoint of(RedisClient client, boolean owned) {
-        return new Endpoint(
-                client,
-                () -> {
-                    var connection = client.connect(ByteArrayCodec.INSTANCE);
-                    return new Connection(connection, connection.async());
-                },
-                owned);
+        Supplier<Channel> channel = () -> {
+            var connection = client.connect(ByteArrayCodec.INSTANCE);
+            return new Channel(connection, connection.async());
+        };
+        return new Endpoint(client, () -> Connection.open(channel), owned);
     }
 
     public static Endpoint of(RedisClusterClient client, boolean owned) {
-        return new Endpoint(
-                client,
-                () -> {
-                    client.refreshPartitions();
-                    var connection = client.connect(ByteArrayCodec.INSTANCE);
-                    connectToMasters(connection);
-                    return new Connection(connection, connection.async());
-                },
-                owned);
+        Supplier<Connection> connector = () -> {
+            client.refreshPartitions();
+            return Connection.open(() -> connectToMasters(client));
+        };
+        return new Endpoint(client, connector, owned);
     }
 
     /** Lettuce would connect on first use, and can reject commands meanwhile. A master that is down fails only its calls. */
-    private static void connectToMasters(StatefulRedisClusterConnection<byte[], byte[]> connection) {
+    private static Channel connectToMasters(RedisClusterClient client) {
+        var connection = client.connect(ByteArrayCodec.INSTANCE);
         connection.getPartitions().stream()
                 .filter(node -> node.is(RedisClusterNode.NodeFlag.UPSTREAM) && !node.hasNoSlots())
-                .map(node -> connection.getConnectionAsync(
-                        node.getUri().getHost(), node.getUri().getPort()))
+                .map(node -> connection
+                        .getConnectionAsync(
+                                node.getUri().getHost(), node.getUri().getPort())
+                        .handle((opened, failure) -> true)
+                        .completeOnTimeout(false, MASTER_WAIT_SECONDS, TimeUnit.SECONDS))
                 .toList()
-                .forEach(attempt -> attempt.handle((opened, failure) -> true).join());
+                .forEach(CompletableFuture::join);
+        return new Channel(connection, connection.async());
     }
 
     /** A client that leaves timeouts and reconnecting to {@link Link}. */
@@ -108,6 +115,14 @@ public record Endpoint(AbstractRedisClient client, Supplier<Connection> connecto
                 "the Redis URI is not of the form redis://[[USER]:PASSWORD@]HOST[:PORT][/DB],"
                         + " rediss://... for TLS, or redis-sentinel://HOST:PORT,HOST:PORT#GROUP; percent-encode any of"
                         + " @ / ? # %, and spaces, in the password");
+    }
+
+    AbstractRedisClient client() {
+        return client;
+    }
+
+    Connection connect() {
+        return connector.get();
     }
 
     boolean isCluster() {

@@ -87,6 +87,15 @@ public final class LazyConnection implements AutoCloseable {
         }
     }
 
+    /** As {@link #eval(Script, List, List)}, with {@link Link#evalRenewal}. */
+    public CompletableFuture<List<Object>> evalRenewal(Script script, List<?> keys, List<?> arguments) {
+        try {
+            return link().evalRenewal(script, keys, arguments);
+        } catch (RedisUnavailableException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
     /** Closes the store, unless it is the application's. */
     @Override
     public synchronized void close() {

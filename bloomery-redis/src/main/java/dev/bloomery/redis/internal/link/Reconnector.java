@@ -1,6 +1,6 @@
 package dev.bloomery.redis.internal.link;
 
-import dev.bloomery.redis.internal.link.Endpoint.Connection;
+import dev.bloomery.internal.runtime.TaskQueue;
 import io.lettuce.core.RedisException;
 import java.time.Duration;
 import java.util.Set;
@@ -16,36 +16,38 @@ import org.jspecify.annotations.Nullable;
 final class Reconnector {
     private static final long PAUSE_NANOS = Duration.ofMillis(100).toNanos();
 
-    /** Lettuce keeps every unanswered command, so a silent connection is closed after this many. */
-    private static final int MAX_FAILURES = 1000;
-
     private final Endpoint endpoint;
     private final Duration timeout;
+    private final Runnable onReplaced;
+    private final TaskQueue attempts = new TaskQueue("redis-connect", 1, Link.LOG);
     private final Set<Connection> unclosed = ConcurrentHashMap.newKeySet();
     private volatile CompletableFuture<Connection> current;
     private @Nullable CompletableFuture<Connection> attempt;
     private long lastAttempt = System.nanoTime() - PAUSE_NANOS;
-    private int failures;
     private boolean closed;
 
-    Reconnector(Endpoint endpoint, Duration timeout) {
+    Reconnector(Endpoint endpoint, Duration timeout, Runnable onReplaced) {
         this.endpoint = endpoint;
         this.timeout = timeout;
-        this.current = CompletableFuture.completedFuture(endpoint.connector().get());
+        this.onReplaced = onReplaced;
+        this.current = CompletableFuture.completedFuture(endpoint.connect());
         unclosed.add(current.join());
     }
 
+    /** The latest connection, which may be closed. */
+    Connection current() {
+        return current.join();
+    }
+
+    /** An open connection. */
     CompletableFuture<Connection> connection() {
         CompletableFuture<Connection> present = current;
-        return present.join().state().isOpen() ? present : reconnect();
+        return present.join().isOpen() ? present : reconnect();
     }
 
     /** The connection goes on serving until a new one is there: on a cluster, most of its masters may be well. */
     synchronized void suspect(Connection connection) {
         if (!closed && connection.equals(current.join())) {
-            if (++failures == MAX_FAILURES) {
-                close(connection);
-            }
             var unused = reconnect();
         }
     }
@@ -58,7 +60,7 @@ final class Reconnector {
             CompletableFuture<Connection> started = new CompletableFuture<>();
             long notBefore = lastAttempt + PAUSE_NANOS;
             attempt = started;
-            Waits.startDaemon("bloomery-redis-connect", () -> connect(started, notBefore));
+            attempts.execute(() -> connect(started, notBefore));
         }
         return attempt;
     }
@@ -66,11 +68,11 @@ final class Reconnector {
     private void connect(CompletableFuture<Connection> result, long notBefore) {
         try {
             Waits.until(notBefore);
-            Connection opened = endpoint.connector().get();
+            Connection opened = endpoint.connect();
             unclosed.add(opened);
             finish(opened);
             result.complete(opened);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             finish(null);
             result.completeExceptionally(e);
         }
@@ -87,7 +89,7 @@ final class Reconnector {
             CompletableFuture.delayedExecutor(timeout.toNanos(), TimeUnit.NANOSECONDS, Runnable::run)
                     .execute(() -> close(former));
             current = CompletableFuture.completedFuture(opened);
-            failures = 0;
+            onReplaced.run();
         }
     }
 
@@ -113,6 +115,6 @@ final class Reconnector {
 
     /** Lettuce logs a warning for each further time. */
     private CompletableFuture<Void> closeOnce(Connection connection) {
-        return unclosed.remove(connection) ? connection.state().closeAsync() : CompletableFuture.completedFuture(null);
+        return unclosed.remove(connection) ? connection.close() : CompletableFuture.completedFuture(null);
     }
 }

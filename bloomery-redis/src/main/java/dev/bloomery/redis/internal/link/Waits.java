@@ -4,6 +4,7 @@ import dev.bloomery.redis.RedisUnavailableException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /** Blocks for futures and moments. An interrupted wait throws, and leaves the thread interrupted. */
@@ -33,6 +34,14 @@ public final class Waits {
             }
             LockSupport.parkNanos(left);
         }
+    }
+
+    /** As {@link #until}, without blocking. */
+    public static CompletableFuture<Void> at(long moment) {
+        long left = moment - System.nanoTime();
+        return left <= 0
+                ? CompletableFuture.completedFuture(null)
+                : new CompletableFuture<Void>().completeOnTimeout(null, left, TimeUnit.NANOSECONDS);
     }
 
     public static long later(long moment, long other) {

@@ -1,6 +1,6 @@
 -- One operation, named by ARGV[1], on a filter's record. Returns the record's fields as they are afterwards.
 -- Every operation may be sent twice, because a client that reconnects repeats what was not answered.
-local record, ledger, log = KEYS[1], KEYS[2], KEYS[3]
+local record, catalog, log = KEYS[1], KEYS[2], KEYS[3]
 local operation = ARGV[1]
 -- What the caller knew before. Its incarnation is '' if it knew no record, and its key type is '' if any will do.
 local caller = {incarnation = ARGV[2], keyType = ARGV[3], lease = ARGV[4], maxWrite = ARGV[5], expiresAt = ARGV[6]}
@@ -50,16 +50,16 @@ local function reply()
   return flat
 end
 
--- The ledger lists every generation that may have chunks. It also tells a record that was lost from one that was
+-- The catalog lists every generation that may have chunks. It also tells a record that was lost from one that was
 -- deleted or has expired: it outlives those by a minute, with 'ends' in the past.
-local function keep_ledger()
-  redis.call('HSET', ledger, 'ends', it.expiresAt)
+local function keep_catalog()
+  redis.call('HSET', catalog, 'ends', it.expiresAt)
   if it.expiresAt == '0' then
     for _, key in ipairs(KEYS) do
       redis.call('PERSIST', key)
     end
   else
-    redis.call('PEXPIREAT', ledger, text(it.expiresAt + TOMBSTONE_MILLIS))
+    redis.call('PEXPIREAT', catalog, text(it.expiresAt + TOMBSTONE_MILLIS))
     redis.call('PEXPIREAT', log, it.expiresAt)
     redis.call('PEXPIREAT', record, it.expiresAt)
   end
@@ -78,7 +78,7 @@ local function create(expires_at)
     set(field, value)
   end
   incarnate()
-  keep_ledger()
+  keep_catalog()
 end
 
 local function damage(reason)
@@ -98,10 +98,10 @@ local moved = known and string.sub(caller.incarnation, 1, 8) ~= string.sub(serve
 
 -- First, find out whether the record can be believed.
 if not next(it) then
-  local ends = redis.call('HGET', ledger, 'ends')
+  local ends = redis.call('HGET', catalog, 'ends')
   local listed = ends and not has_passed(ends)
   local lost = listed or (known and not has_passed(caller.expiresAt) and (moved or not ends))
-  local wanted = operation == 'create' or operation == 'claim'
+  local wanted = operation == 'create' or operation == 'lock'
   if lost and (known or wanted) then
     create(listed and ends or caller.expiresAt)
     damage('Redis lost its record')
@@ -153,12 +153,13 @@ function operations.distrust(reason)
   clear('claim', 'next')
 end
 
-function operations.claim(start, id, chunks, millis)
+-- The fields 'claim' and 'claimUntil' are the lock of the replacement under way.
+function operations.lock(start, id, chunks, millis)
   if it.claim or (start == 'empty' and not it.creating) then
     return
   end
-  redis.call('HSET', ledger, id, chunks)
-  keep_ledger()
+  redis.call('HSET', catalog, id, chunks)
+  keep_catalog()
   set('claim', id)
   set('claimUntil', text(now + millis))
   if start ~= 'empty' then
@@ -202,7 +203,7 @@ function operations.abandon(id)
 end
 
 function operations.swept(id)
-  redis.call('HDEL', ledger, id)
+  redis.call('HDEL', catalog, id)
   if id_of(it.old) == id then
     clear('old')
   end
@@ -238,13 +239,13 @@ end
 
 function operations.expire(millis)
   set('expiresAt', millis == '0' and '0' or text(now + millis))
-  keep_ledger()
+  keep_catalog()
 end
 
--- Adds 'generations' to the reply: the id and the number of chunks of each one in the ledger.
+-- Adds 'generations' to the reply: the id and the number of chunks of each one in the catalog.
 function operations.list()
   local generations = {}
-  for id, chunks in pairs(load(ledger)) do
+  for id, chunks in pairs(load(catalog)) do
     if id ~= 'ends' then
       generations[#generations + 1] = id .. ':' .. chunks
     end
@@ -254,9 +255,9 @@ end
 
 function operations.delete()
   operations.list()
-  redis.call('UNLINK', record, ledger, log)
-  redis.call('HSET', ledger, 'ends', text(now))
-  redis.call('PEXPIRE', ledger, TOMBSTONE_MILLIS)
+  redis.call('UNLINK', record, catalog, log)
+  redis.call('HSET', catalog, 'ends', text(now))
+  redis.call('PEXPIRE', catalog, TOMBSTONE_MILLIS)
   it = {generations = it.generations}
 end
 

@@ -8,4 +8,4 @@ import java.time.Duration;
  * @param keyTypeId empty if any will do
  * @param lease the lease of a record that this process creates
  */
-public record Terms(String keyTypeId, Duration lease, Duration maxWriteTime, Duration takeoverAfter) {}
+public record FilterOptions(String keyTypeId, Duration lease, Duration maxWriteTime, Duration takeoverAfter) {}

@@ -6,4 +6,4 @@ package dev.bloomery.redis.internal.filter;
  * @param isNew whether some key was certainly new
  * @param visibleAt from when, by {@link System#nanoTime}, no process says no to the keys
  */
-public record Receipt(boolean isNew, long visibleAt) {}
+record PutResult(boolean isNew, long visibleAt) {}

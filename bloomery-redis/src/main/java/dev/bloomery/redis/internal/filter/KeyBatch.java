@@ -1,16 +1,18 @@
-package dev.bloomery.redis;
+package dev.bloomery.redis.internal.filter;
 
 import dev.bloomery.KeyType;
 import dev.bloomery.internal.Internals;
 import dev.bloomery.internal.KeyHasher;
-import dev.bloomery.redis.internal.filter.Batch;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 
 /** As many of a caller's keys as go in one round trip. */
-record KeyBatch<T>(KeyType<T> keyType, List<T> keys) implements Batch {
+record KeyBatch<T>(KeyType<T> keyType, List<T> keys) {
+    /** One round trip, and one entry of the log. */
+    static final int MAX_KEYS = 4096;
+
     static <T> KeyBatch<T> of(KeyType<T> keyType, T key) {
         return new KeyBatch<>(keyType, List.of(Objects.requireNonNull(key, "key is null")));
     }
@@ -31,8 +33,7 @@ record KeyBatch<T>(KeyType<T> keyType, List<T> keys) implements Batch {
         return batches;
     }
 
-    @Override
-    public long[] hashes(long seed) {
+    long[] hashes(long seed) {
         return hashes(Internals.hasher(keyType, seed));
     }
 

@@ -1,0 +1,42 @@
+package dev.bloomery.redis.internal.filter;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.bloomery.KeyType;
+import dev.bloomery.redis.internal.link.Waits;
+import java.util.Iterator;
+import java.util.concurrent.CompletableFuture;
+
+/** Cuts callers' keys into batches, puts one after another, and waits out the lease once. */
+public record Puts<T>(SharedFilter filter, KeyType<T> keyType) {
+    /** Returns whether the key was certainly new. */
+    public boolean put(T key) {
+        PutResult result = Waits.join(filter.put(KeyBatch.of(keyType, key)));
+        Waits.until(result.visibleAt());
+        return result.isNew();
+    }
+
+    /** Does not wait for the lease, and returns the moment from which no process says no to the keys. */
+    public long putDeferred(Iterable<? extends T> keys) {
+        long visibleAt = System.nanoTime();
+        for (Iterator<? extends T> rest = keys.iterator(); rest.hasNext(); ) {
+            PutResult result = Waits.join(filter.put(KeyBatch.next(keyType, rest)));
+            visibleAt = Waits.later(visibleAt, result.visibleAt());
+        }
+        return visibleAt;
+    }
+
+    public CompletableFuture<Boolean> putAsync(T key) {
+        return filter.put(KeyBatch.of(keyType, key))
+                .thenCompose(result -> Waits.at(result.visibleAt()).thenApply(now -> result.isNew()));
+    }
+
+    public CompletableFuture<Void> putEachAsync(Iterable<? extends T> keys) {
+        CompletableFuture<Long> visibleAt = completedFuture(System.nanoTime());
+        for (KeyBatch<T> batch : KeyBatch.<T>all(keyType, keys)) {
+            visibleAt = visibleAt.thenCompose(
+                    before -> filter.put(batch).thenApply(result -> Waits.later(before, result.visibleAt())));
+        }
+        return visibleAt.thenCompose(Waits::at);
+    }
+}
