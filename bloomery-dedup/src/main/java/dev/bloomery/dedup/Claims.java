@@ -1,9 +1,10 @@
 package dev.bloomery.dedup;
 
-import dev.bloomery.dedup.spi.Hold;
-import dev.bloomery.dedup.spi.Verdict;
+import dev.bloomery.dedup.internal.ExactCheck;
+import dev.bloomery.dedup.internal.ledger.Ledger;
+import dev.bloomery.dedup.spi.ClaimResult;
+import dev.bloomery.dedup.spi.ClaimSet;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The claims on a batch of keys, for one thread. Taking them is one round trip to a shared store, and closing is
@@ -20,28 +21,27 @@ import org.jspecify.annotations.Nullable;
  * <p>A key may be run more than once: after a success it is a duplicate, and after a failure it is tried again.
  */
 public final class Claims implements AutoCloseable {
-    private final Judge judge;
-    private final @Nullable Ledger ledger;
+    private final ExactCheck check;
     private final DedupKey[] keys;
     private final Map<DedupKey, Integer> indexes;
-    private final Hold hold;
+    private final ClaimSet claimSet;
     private final boolean[] tried;
     private final boolean[] done;
     private boolean closed;
 
     /** A single key needs no entry in {@code indexes}. */
-    Claims(Judge judge, @Nullable Ledger ledger, DedupKey[] keys, Map<DedupKey, Integer> indexes, Hold hold) {
-        this.judge = judge;
-        this.ledger = ledger;
+    Claims(ExactCheck check, DedupKey[] keys, Map<DedupKey, Integer> indexes, ClaimSet claimSet) {
+        this.check = check;
         this.keys = keys;
         this.indexes = indexes;
-        this.hold = hold;
+        this.claimSet = claimSet;
         this.tried = new boolean[keys.length];
         this.done = new boolean[keys.length];
     }
 
     /** As {@link Deduplicator#run(DedupKey, Work)}, for one of the claimed keys. */
     public <X extends Throwable> Outcome run(DedupKey key, Work<X> work) throws X {
+        Ledger ledger = check.ledger();
         if (ledger == null) {
             return count(key, () -> {
                 work.run();
@@ -57,7 +57,7 @@ public final class Claims implements AutoCloseable {
 
     /** As {@link Deduplicator#runInTransaction(DedupKey, TransactionWork)}, for one of the claimed keys. */
     public <X extends Throwable> Outcome runInTransaction(DedupKey key, TransactionWork<X> work) throws X {
-        Ledger rows = ledger;
+        Ledger rows = check.ledger();
         if (rows == null) {
             throw new IllegalStateException("runInTransaction needs a deduplicator with a ledger(...); use run.");
         }
@@ -78,13 +78,13 @@ public final class Claims implements AutoCloseable {
             outcome = decide(key, attempt);
             return outcome;
         } finally {
-            (outcome == null ? judge.counters().failures : judge.counters().of(outcome)).increment();
+            (outcome == null ? check.counters().failures : check.counters().of(outcome)).increment();
         }
     }
 
     private <X extends Throwable> Outcome decide(DedupKey key, Attempt<X> attempt) throws X {
         if (key.isNone()) {
-            judge.counters().keyless.increment();
+            check.counters().keyless.increment();
             attempt.ran();
             return Outcome.PROCESSED;
         }
@@ -92,16 +92,16 @@ public final class Claims implements AutoCloseable {
         if (done[index]) {
             return Outcome.DUPLICATE;
         }
-        Verdict verdict = hold.verdict(index);
-        if (verdict == Verdict.BUSY) {
+        ClaimResult result = claimSet.result(index);
+        if (result == ClaimResult.BUSY) {
             return Outcome.BUSY;
         }
         // Work that threw may have committed all the same.
-        if (judge.isDone(key, tried[index] && verdict == Verdict.NEW ? Verdict.UNKNOWN : verdict)) {
+        if (check.isDone(key, tried[index] && result == ClaimResult.NEW ? ClaimResult.UNKNOWN : result)) {
             return Outcome.DUPLICATE;
         }
         // A slow check may have outlasted the claim.
-        if (verdict != Verdict.NEW && hold.verdict(index) == Verdict.BUSY) {
+        if (result != ClaimResult.NEW && claimSet.result(index) == ClaimResult.BUSY) {
             return Outcome.BUSY;
         }
         tried[index] = true;
@@ -123,10 +123,7 @@ public final class Claims implements AutoCloseable {
     public void close() {
         if (!closed) {
             closed = true;
-            int lost = hold.release(done);
-            if (lost > 0) {
-                judge.counters().lostClaims.add(lost);
-            }
+            check.counters().lostClaims.add(claimSet.release(done));
         }
     }
 }

@@ -1,9 +1,14 @@
 package dev.bloomery.dedup;
 
 import dev.bloomery.dedup.DedupStats.State;
-import dev.bloomery.dedup.spi.Hold;
+import dev.bloomery.dedup.internal.ExactCheck;
+import dev.bloomery.dedup.internal.filter.KeyHashes;
+import dev.bloomery.dedup.internal.filter.WarmingTask;
+import dev.bloomery.dedup.internal.ledger.Ledger;
+import dev.bloomery.dedup.spi.ClaimResult;
+import dev.bloomery.dedup.spi.ClaimSet;
 import dev.bloomery.dedup.spi.Memory;
-import dev.bloomery.dedup.spi.Verdict;
+import dev.bloomery.internal.runtime.RecurringTask;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -12,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,21 +40,32 @@ public final class Deduplicator implements AutoCloseable {
 
     private static final long FIRST_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
     private static final long LONGEST_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final Duration CLOSE_WAIT = Duration.ofSeconds(5);
 
     private final String name;
-    private final Memory memory;
     private final KeyHashes hashes;
-    private final Judge judge;
-    private final @Nullable Ledger ledger;
-    private final Upkeep upkeep;
+    private final ExactCheck check;
+    private final @Nullable JdbcLedger ledger;
+    private final @Nullable WarmingTask warming;
+    private final List<RecurringTask> tasks;
+    private volatile boolean closed;
 
-    Deduplicator(String name, KeyHashes hashes, Judge judge, @Nullable Ledger ledger, Upkeep upkeep) {
+    Deduplicator(
+            String name,
+            KeyHashes hashes,
+            ExactCheck check,
+            @Nullable JdbcLedger ledger,
+            @Nullable WarmingTask warming) {
         this.name = name;
-        this.memory = judge.memory();
         this.hashes = hashes;
-        this.judge = judge;
+        this.check = check;
         this.ledger = ledger;
-        this.upkeep = upkeep;
+        this.warming = warming;
+        this.tasks = Stream.concat(
+                        Stream.ofNullable(check.ledger()).map(Ledger::purgeTask),
+                        Stream.ofNullable(warming).map(it -> it.task))
+                .toList();
+        tasks.forEach(RecurringTask::wake);
     }
 
     public static DeduplicatorBuilder builder() {
@@ -100,7 +117,7 @@ public final class Deduplicator implements AutoCloseable {
         }
         DedupKey[] distinct = new DedupKey[indexes.size()];
         indexes.forEach((key, index) -> distinct[index] = key);
-        return new Claims(judge, ledger, distinct, indexes, hold(distinct));
+        return new Claims(check, distinct, indexes, take(distinct));
     }
 
     /**
@@ -112,35 +129,35 @@ public final class Deduplicator implements AutoCloseable {
             return claim(List.of());
         }
         DedupKey[] keys = {key};
-        Hold hold = hold(keys);
+        ClaimSet claimSet = take(keys);
         if (!wait.isZero()) {
             long start = System.nanoTime();
             for (long pause = FIRST_POLL_NANOS;
-                    hold.verdict(0) == Verdict.BUSY && pauseWithin(start, wait, pause);
+                    claimSet.result(0) == ClaimResult.BUSY && pauseWithin(start, wait, pause);
                     pause = Math.min(2 * pause, LONGEST_POLL_NANOS)) {
-                hold.release(new boolean[1]);
-                hold = hold(keys);
+                claimSet.release(new boolean[1]);
+                claimSet = take(keys);
             }
         }
-        return new Claims(judge, ledger, keys, Map.of(), hold);
+        return new Claims(check, keys, Map.of(), claimSet);
     }
 
-    private Hold hold(DedupKey[] keys) {
-        if (upkeep.isStopped()) {
+    private ClaimSet take(DedupKey[] keys) {
+        if (closed) {
             throw new IllegalStateException("Deduplicator \"" + name + "\" is closed");
         }
         long[] hashed = new long[keys.length];
         for (int i = 0; i < keys.length; i++) {
             hashed[i] = hashes.of(keys[i]);
         }
-        return memory.claim(keys, hashed);
+        return check.memory().claim(keys, hashed);
     }
 
     /** Returns whether to go on waiting. */
     private boolean pauseWithin(long start, Duration wait, long nanos) {
         long left = Math.max(0, TimeUnit.NANOSECONDS.convert(wait)) - (System.nanoTime() - start);
         LockSupport.parkNanos(Math.min(nanos, left));
-        return left > 0 && !Thread.currentThread().isInterrupted() && !upkeep.isStopped();
+        return left > 0 && !Thread.currentThread().isInterrupted() && !closed;
     }
 
     /** Waits until the filter is warm, and returns whether it is. Nothing needs this: a cold filter only saves less. */
@@ -160,22 +177,26 @@ public final class Deduplicator implements AutoCloseable {
 
     /** The ledger, if this deduplicator has one. */
     public Optional<JdbcLedger> ledger() {
-        return Optional.ofNullable(ledger).map(Ledger::settings);
+        return Optional.ofNullable(ledger);
     }
 
     public DedupStats stats() {
-        Memory.Status status = upkeep.isStopped() ? new Memory.Status(State.CLOSED, "it is closed") : memory.status();
-        String failure = upkeep.warmingFailure();
+        Memory.Status status = closed
+                ? new Memory.Status(State.CLOSED, "it is closed")
+                : check.memory().status();
+        Throwable failure = warming == null ? null : warming.failure();
         if (status.state() == State.COLD && failure != null) {
             status = new Memory.Status(State.COLD, "the warming failed: " + failure);
         }
-        return judge.counters().read(status);
+        return check.counters().read(status);
     }
 
-    /** Stops the background threads, and with them the renewal of claims. Stop the consumers first. */
+    /** Stops the background work, and with them the renewal of claims. Stop the consumers first. */
     @Override
     public void close() {
-        upkeep.stop();
-        memory.close();
+        closed = true;
+        tasks.forEach(RecurringTask::close);
+        tasks.forEach(task -> task.awaitIdle(CLOSE_WAIT));
+        check.memory().close();
     }
 }

@@ -1,8 +1,15 @@
 package dev.bloomery.dedup;
 
+import dev.bloomery.dedup.internal.Counters;
+import dev.bloomery.dedup.internal.ExactCheck;
+import dev.bloomery.dedup.internal.filter.KeyHashes;
+import dev.bloomery.dedup.internal.filter.LocalMemory;
+import dev.bloomery.dedup.internal.filter.WarmingTask;
+import dev.bloomery.dedup.internal.ledger.Ledger;
 import dev.bloomery.dedup.spi.DedupStore;
 import dev.bloomery.dedup.spi.Memory;
 import dev.bloomery.dedup.spi.Terms;
+import dev.bloomery.internal.Arguments;
 import dev.bloomery.internal.layout.Limits;
 import dev.bloomery.internal.table.Settings;
 import java.time.Duration;
@@ -45,7 +52,7 @@ public final class DeduplicatorBuilder {
      * broker's retries, which by RocketMQ's defaults span nearly five hours.
      */
     public DeduplicatorBuilder window(Duration window) {
-        this.window = requireWithin("window", window, SHORTEST_WINDOW, LONGEST_WINDOW, "1 ms to 3660 days");
+        this.window = Arguments.within("window", window, SHORTEST_WINDOW, LONGEST_WINDOW);
         return this;
     }
 
@@ -81,13 +88,18 @@ public final class DeduplicatorBuilder {
      * 1e-9, one in a billion. When the filter does not know, the work runs.
      */
     public DeduplicatorBuilder filterOnly(double acceptedLossRate) {
-        lossRate = requireRate("acceptedLossRate", acceptedLossRate, "1e-9");
+        Arguments.require(
+                acceptedLossRate > 0 && acceptedLossRate < 1,
+                "acceptedLossRate",
+                acceptedLossRate,
+                "above 0 and below 1, such as 1e-9");
+        lossRate = acceptedLossRate;
         return this;
     }
 
     /** The share of new keys that may need an exact check. The default is 0.01. */
     public DeduplicatorBuilder fpp(double fpp) {
-        this.fpp = requireRate("fpp", fpp, "0.01");
+        this.fpp = Arguments.fpp(fpp);
         return this;
     }
 
@@ -114,10 +126,11 @@ public final class DeduplicatorBuilder {
      * of the ledger, so keep it for good, and give it to no other.
      */
     public DeduplicatorBuilder name(String name) {
-        if (!name.matches(NAME)) {
-            throw new IllegalArgumentException("name is \"" + name
-                    + "\"; it must be 1 to 64 lower-case letters, digits, dots, dashes or underscores");
-        }
+        Arguments.require(
+                name.matches(NAME),
+                "name",
+                '"' + name + '"',
+                "1 to 64 lower-case letters, digits, dots, dashes or underscores");
         this.name = name;
         return this;
     }
@@ -127,7 +140,7 @@ public final class DeduplicatorBuilder {
      * be longer than the process's longest pause. The default is 30 seconds.
      */
     public DeduplicatorBuilder claimTime(Duration time) {
-        claimTime = requireWithin("claimTime", time, SHORTEST_CLAIM, LONGEST_CLAIM, "100 ms to one hour");
+        claimTime = Arguments.within("claimTime", time, SHORTEST_CLAIM, LONGEST_CLAIM);
         return this;
     }
 
@@ -150,22 +163,15 @@ public final class DeduplicatorBuilder {
      */
     public Deduplicator build() {
         Terms terms = terms();
-        Ledger rows = ledger == null ? null : new Ledger(ledger, terms.name(), terms.window());
-        Memory memory = store != null
-                ? store.open(terms)
-                : new LocalMemory(terms, maxBytes, clock == null ? new MonotonicClock() : clock);
+        Ledger rows = ledger == null ? null : ledger.open(terms);
+        Memory memory = store != null ? store.open(terms) : new LocalMemory(terms, maxBytes, clock);
         KeyHashes hashes = new KeyHashes(check != null);
-        Upkeep upkeep = new Upkeep(terms.name());
-        Upkeep.Source source = source(rows, hashes, terms.window());
-        if (store != null || source != null) {
-            // Work that was claimed before a loss has put its key again by then. A ledger's unique key needs no wait.
-            upkeep.tend(memory, store != null, source, rows == null ? claimTime : Duration.ZERO);
-        }
-        if (rows != null) {
-            upkeep.purge(rows, terms.window());
-        }
-        Judge judge = new Judge(exactCheck(rows), rows != null, memory, new Counters());
-        return new Deduplicator(terms.name(), hashes, judge, rows, upkeep);
+        WarmingTask.Source source = source(rows, hashes, terms.window());
+        // Work that was claimed before a loss has put its key again by then. A ledger's unique key needs no wait.
+        Duration settle = rows == null ? claimTime : Duration.ZERO;
+        WarmingTask warming = source == null ? null : new WarmingTask(terms.name(), memory, source, settle);
+        ExactCheck exact = new ExactCheck(exactCheck(rows), rows, memory, new Counters());
+        return new Deduplicator(terms.name(), hashes, exact, ledger, warming);
     }
 
     private Terms terms() {
@@ -201,11 +207,11 @@ public final class DeduplicatorBuilder {
     }
 
     private @Nullable Predicate<DedupKey> exactCheck(@Nullable Ledger rows) {
-        Predicate<String> blind = check;
-        return rows != null ? rows::has : blind != null ? key -> blind.test(key.key()) : scopedCheck;
+        Predicate<String> unscoped = check;
+        return rows != null ? rows::has : unscoped != null ? key -> unscoped.test(key.key()) : scopedCheck;
     }
 
-    private Upkeep.@Nullable Source source(@Nullable Ledger rows, KeyHashes hashes, Duration span) {
+    private WarmingTask.@Nullable Source source(@Nullable Ledger rows, KeyHashes hashes, Duration span) {
         DoneKeys users = doneKeys;
         if (rows != null) {
             return sink -> rows.forEach((scope, key) -> sink.accept(hashes.of(scope, key)));
@@ -217,20 +223,5 @@ public final class DeduplicatorBuilder {
         if (!condition) {
             throw new IllegalStateException(otherwise);
         }
-    }
-
-    private static double requireRate(String what, double rate, String example) {
-        if (!(rate > 0 && rate < 1)) {
-            throw new IllegalArgumentException(
-                    what + " is " + rate + "; it must be above 0 and below 1, such as " + example);
-        }
-        return rate;
-    }
-
-    private static Duration requireWithin(String what, Duration time, Duration least, Duration most, String range) {
-        if (time.compareTo(least) < 0 || time.compareTo(most) > 0) {
-            throw new IllegalArgumentException(what + " is " + time + "; it must be from " + range);
-        }
-        return time;
     }
 }

@@ -1,5 +1,8 @@
 package dev.bloomery.dedup;
 
+import dev.bloomery.dedup.internal.ledger.Ledger;
+import dev.bloomery.dedup.spi.Terms;
+import dev.bloomery.internal.Arguments;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;
@@ -25,10 +28,10 @@ public final class JdbcLedger {
     /** The table, unless another is named. */
     public static final String DEFAULT_TABLE = "bloomery_ledger";
 
-    final ConnectionSource connections;
-    final @Nullable Transactions transactions;
-    final String table;
-    final boolean createTable;
+    private final ConnectionSource connections;
+    private final @Nullable Transactions transactions;
+    private final String table;
+    private final boolean createTable;
 
     private JdbcLedger(Builder builder) {
         this.connections = builder.connections;
@@ -44,6 +47,10 @@ public final class JdbcLedger {
 
     public static Builder builder(ConnectionSource connections) {
         return new Builder(Objects.requireNonNull(connections, "connections is null"));
+    }
+
+    Ledger open(Terms terms) {
+        return new Ledger(connections, transactions, table, createTable, terms);
     }
 
     /** Whether a framework runs the {@linkplain Builder#transactions transactions}. */
@@ -83,11 +90,11 @@ public final class JdbcLedger {
 
         /** The table, as {@code name} or {@code schema.name}. It goes into SQL unquoted. */
         public Builder table(String table) {
-            if (!table.matches(TABLE)) {
-                throw new IllegalArgumentException(
-                        "table is \"" + table + "\"; it must be NAME or SCHEMA.NAME, of ASCII"
-                                + " letters, digits and underscores, with a name of at most 56 characters");
-            }
+            Arguments.require(
+                    table.matches(TABLE),
+                    "table",
+                    '"' + table + '"',
+                    "NAME or SCHEMA.NAME, of ASCII letters, digits and underscores, with a name of at most 56 characters");
             this.table = table;
             return this;
         }

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicLong;
@@ -104,6 +105,22 @@ class DeduplicatorTest {
             assertThat(dedup.awaitWarm(Waits.LONG)).isTrue();
             assertThat(List.of(run(dedup, "third"), run(dedup, "fourth"))).containsExactly(DUPLICATE, PROCESSED);
             assertThat(dedup.stats().exactChecksSaved()).isOne();
+        }
+    }
+
+    @Test
+    void anErrorFromTheSourceShowsInTheStatsAndTheWarmingIsTriedAgain() throws Exception {
+        AtomicBoolean repaired = new AtomicBoolean();
+        DoneKeys source = (window, keys) -> {
+            if (!repaired.get()) {
+                throw new NoClassDefFoundError("orders/Dao");
+            }
+        };
+        try (Deduplicator dedup =
+                builder().confirmWith(done::contains).warmFrom(source).build()) {
+            Waits.until(() -> dedup.stats().problem().contains("NoClassDefFoundError: orders/Dao"));
+            repaired.set(true);
+            assertThat(dedup.awaitWarm(Waits.LONG)).isTrue();
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.bloomery.rocketmq;
 
+import dev.bloomery.dedup.internal.delivery.MessageReader;
 import java.util.HashMap;
 import java.util.List;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
@@ -15,13 +16,36 @@ import org.apache.rocketmq.common.message.MessageAccessor;
 import org.apache.rocketmq.common.message.MessageConst;
 import org.apache.rocketmq.common.message.MessageExt;
 import org.apache.rocketmq.remoting.exception.RemotingException;
+import org.apache.rocketmq.remoting.protocol.heartbeat.MessageModel;
+import org.jspecify.annotations.Nullable;
 
-/** The parts of RocketMQ's client that lie behind the consumer's API. */
-record Client(DefaultMQPushConsumer consumer) {
+/** A consumer's messages, and the parts of RocketMQ's client that lie behind its API. */
+record Client(DefaultMQPushConsumer consumer, MessageKey keys, String instance) implements MessageReader<MessageExt> {
     /** Five seconds, with the broker's default levels. */
     private static final int DELAY_LEVEL = 2;
 
     private static final int DEFAULT_RETRIES = 16;
+
+    @Override
+    public @Nullable String key(MessageExt message) throws Exception {
+        return keys.of(message);
+    }
+
+    /** Groups and topics cannot contain a slash. The client has given a retried message its first topic back. */
+    @Override
+    public String scope(MessageExt message) {
+        return consumer.getConsumerGroup() + "/" + message.getTopic() + (isBroadcasting() ? "/" + instance : "");
+    }
+
+    @Override
+    public String describe(MessageExt message) {
+        return "Group " + consumer.getConsumerGroup() + ": message " + message.getMsgId() + " of " + message.getTopic()
+                + " (retry " + message.getReconsumeTimes() + ")";
+    }
+
+    boolean isBroadcasting() {
+        return consumer.getMessageModel() == MessageModel.BROADCASTING;
+    }
 
     /**
      * Sends a copy to the group's retry topic, which no other group reads, with its id and its count of retries

@@ -1,9 +1,12 @@
 package dev.bloomery.rocketmq;
 
-import dev.bloomery.rocketmq.Delivery.End;
+import dev.bloomery.dedup.internal.delivery.Delivery;
+import dev.bloomery.dedup.internal.delivery.DeliveryPolicy;
+import dev.bloomery.dedup.internal.delivery.DeliveryPolicy.Job;
 import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.rocketmq.client.consumer.listener.ConsumeConcurrentlyContext;
 import org.apache.rocketmq.client.consumer.listener.ConsumeConcurrentlyStatus;
@@ -15,26 +18,19 @@ import org.apache.rocketmq.common.message.MessageExt;
  * a failure are handled all the same: they come back with it, so if it fails each time they would otherwise be
  * dead-lettered untried.
  */
-final class ConcurrentListener implements MessageListenerConcurrently {
-    private final Deliveries deliveries;
-    private final Deliveries.Job job;
-    private final Client client;
-
-    ConcurrentListener(Deliveries deliveries, Deliveries.Job job) {
-        this.deliveries = deliveries;
-        this.job = job;
-        this.client = new Client(deliveries.consumer);
-    }
-
+record ConcurrentListener(
+        Client client,
+        DeliveryPolicy<MessageExt> policy,
+        Job<MessageExt> job,
+        LongAdder republished,
+        LongAdder abandoned)
+        implements MessageListenerConcurrently {
     @Override
     public ConsumeConcurrentlyStatus consumeMessage(List<MessageExt> messages, ConsumeConcurrentlyContext context) {
-        List<Delivery> batch = deliveries.of(messages);
-        End[] ends = deliveries.attempt(batch, job, false);
-        long deadline = deliveries.deadline();
+        List<Delivery<MessageExt>> batch = policy.handle(messages, job);
         int prefix = 0;
-        for (int i = 0; i < ends.length; i++) {
-            boolean settled = ends[i] == End.SETTLED || settle(batch.get(i), ends[i], deadline);
-            if (settled && prefix == i) {
+        for (int i = 0; i < batch.size(); i++) {
+            if (settle(batch.get(i)) && prefix == i) {
                 prefix++;
             }
         }
@@ -44,34 +40,33 @@ final class ConcurrentListener implements MessageListenerConcurrently {
     }
 
     /** Returns whether the message may be acknowledged. */
-    private boolean settle(Delivery delivery, End first, long deadline) {
-        if (deliveries.isBroadcasting()) {
-            return retryInPlace(delivery, first, deadline);
+    private boolean settle(Delivery<MessageExt> delivery) {
+        if (client.isBroadcasting()) {
+            return retryInPlace(delivery);
         }
-        End end = first == End.BUSY ? deliveries.await(delivery, job, deadline) : first;
         // Asking for a retry would use one up, and the last would dead-letter the message.
-        while (end == End.BUSY) {
-            if (republish(delivery.message())) {
+        while (delivery.isWaiting()) {
+            if (republish(delivery.message)) {
                 return true;
             }
             if (!pauseUnlessShutDown() || Thread.currentThread().isInterrupted()) {
                 return false;
             }
-            end = deliveries.await(delivery, job, deadline);
+            policy.retry(delivery, job);
         }
-        return end == End.SETTLED;
+        return delivery.isSettled();
     }
 
     private boolean republish(MessageExt message) {
         try {
             client.republish(message);
-            deliveries.republished.increment();
+            republished.increment();
             return true;
         } catch (Exception e) {
             if (e instanceof InterruptedException) {
                 Thread.currentThread().interrupt();
             }
-            deliveries.log(Level.WARNING, message, "is busy and could not be published again, so it waits: " + e, null);
+            policy.log(Level.WARNING, message, "could not be published again, so it waits: " + e, null);
             return false;
         }
     }
@@ -80,24 +75,22 @@ final class ConcurrentListener implements MessageListenerConcurrently {
      * A broadcast has no retry topic, and the client drops whatever is not acknowledged. So an interrupt does not end the
      * retries. A shutdown does, and by then the client has saved its offsets, which lie before this message.
      */
-    private boolean retryInPlace(Delivery delivery, End first, long deadline) {
-        End end = first == End.BUSY ? deliveries.await(delivery, job, deadline) : first;
+    private boolean retryInPlace(Delivery<MessageExt> delivery) {
         int retries = client.maxRetries();
-        while (end != End.SETTLED) {
+        while (!delivery.isSettled()) {
             Client.clearInterrupt();
-            if ((end == End.FAILED && retries-- <= 0) || !pauseUnlessShutDown()) {
-                deliveries.abandoned.increment();
-                deliveries.log(
-                        Level.ERROR, delivery.message(), "is given up: a broadcast is not delivered again", null);
+            if ((!delivery.isWaiting() && retries-- <= 0) || !pauseUnlessShutDown()) {
+                abandoned.increment();
+                policy.log(Level.ERROR, delivery.message, "is given up: a broadcast is not delivered again", null);
                 return false;
             }
-            end = deliveries.await(delivery, job, deadline);
+            policy.retry(delivery, job);
         }
         return true;
     }
 
     private boolean pauseUnlessShutDown() {
-        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(deliveries.consumer.getSuspendCurrentQueueTimeMillis()));
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(client.consumer().getSuspendCurrentQueueTimeMillis()));
         return !client.isShutDown();
     }
 }

@@ -1,6 +1,8 @@
 package dev.bloomery.rocketmq;
 
-import dev.bloomery.rocketmq.Delivery.End;
+import dev.bloomery.dedup.internal.delivery.Delivery;
+import dev.bloomery.dedup.internal.delivery.DeliveryPolicy;
+import dev.bloomery.dedup.internal.delivery.DeliveryPolicy.Job;
 import java.util.List;
 import org.apache.rocketmq.client.consumer.listener.ConsumeOrderlyContext;
 import org.apache.rocketmq.client.consumer.listener.ConsumeOrderlyStatus;
@@ -12,38 +14,20 @@ import org.apache.rocketmq.common.message.MessageExt;
  * whole batch again; the settled part is then skipped as duplicates. On the last try it goes on behind a failure,
  * because the client then dead-letters the whole batch.
  */
-record OrderlyListener(Deliveries deliveries, Deliveries.Job job) implements MessageListenerOrderly {
+record OrderlyListener(Client client, DeliveryPolicy<MessageExt> policy, Job<MessageExt> job)
+        implements MessageListenerOrderly {
     @Override
     public ConsumeOrderlyStatus consumeMessage(List<MessageExt> messages, ConsumeOrderlyContext context) {
-        ConsumeOrderlyStatus status = consume(messages);
-        Client.clearInterrupt();
-        return status;
-    }
-
-    private ConsumeOrderlyStatus consume(List<MessageExt> messages) {
-        boolean lastTry = new Client(deliveries.consumer).isLastOrderlyTry(messages);
-        ConsumeOrderlyStatus status = ConsumeOrderlyStatus.SUCCESS;
-        List<Delivery> rest = deliveries.of(messages);
-        while (!rest.isEmpty()) {
-            End[] ends = deliveries.attempt(rest, job, true);
-            int at = 0;
-            while (at < ends.length - 1 && ends[at] == End.SETTLED) {
-                at++;
-            }
-            End end = ends[at] == End.BUSY ? deliveries.await(rest.get(at), job, deliveries.deadline()) : ends[at];
-            if (end == End.BUSY) {
-                // The client counts a suspension as a retry, and dead-letters the batch after the last. This cancels
-                // it.
-                messages.forEach(message -> message.setReconsumeTimes(message.getReconsumeTimes() - 1));
-            }
-            if (end != End.SETTLED) {
-                status = ConsumeOrderlyStatus.SUSPEND_CURRENT_QUEUE_A_MOMENT;
-                if (end == End.BUSY || !lastTry) {
-                    break;
-                }
-            }
-            rest = rest.subList(at + 1, rest.size());
+        List<Delivery<MessageExt>> rest = policy.handleInOrder(messages, job);
+        boolean settled = rest.isEmpty();
+        while (!rest.isEmpty() && !rest.get(0).isWaiting() && client.isLastOrderlyTry(messages)) {
+            rest = policy.handleInOrder(messages.subList(messages.size() - rest.size() + 1, messages.size()), job);
         }
-        return status;
+        if (!rest.isEmpty() && rest.get(0).isWaiting()) {
+            // The client counts a suspension as a retry. This cancels that.
+            messages.forEach(message -> message.setReconsumeTimes(message.getReconsumeTimes() - 1));
+        }
+        Client.clearInterrupt();
+        return settled ? ConsumeOrderlyStatus.SUCCESS : ConsumeOrderlyStatus.SUSPEND_CURRENT_QUEUE_A_MOMENT;
     }
 }

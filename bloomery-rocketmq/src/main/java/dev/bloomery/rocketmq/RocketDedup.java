@@ -1,16 +1,21 @@
 package dev.bloomery.rocketmq;
 
 import dev.bloomery.dedup.Deduplicator;
+import dev.bloomery.dedup.internal.delivery.Declined;
+import dev.bloomery.dedup.internal.delivery.DeliveryPolicy;
+import dev.bloomery.internal.Arguments;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.atomic.LongAdder;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
 import org.apache.rocketmq.client.consumer.listener.ConsumeConcurrentlyContext;
 import org.apache.rocketmq.client.consumer.listener.ConsumeConcurrentlyStatus;
 import org.apache.rocketmq.client.consumer.listener.ConsumeOrderlyStatus;
 import org.apache.rocketmq.client.consumer.listener.MessageListenerConcurrently;
 import org.apache.rocketmq.client.consumer.listener.MessageListenerOrderly;
+import org.apache.rocketmq.common.message.MessageExt;
 
 /**
  * Makes listeners that skip duplicates, for one consumer.
@@ -25,10 +30,16 @@ import org.apache.rocketmq.client.consumer.listener.MessageListenerOrderly;
  * taken a new copy of it. Failures are logged to {@code dev.bloomery.rocketmq}, and retried as RocketMQ does.
  */
 public final class RocketDedup {
-    private final Deliveries deliveries;
+    private static final System.Logger LOG = System.getLogger("dev.bloomery.rocketmq");
 
-    private RocketDedup(Deliveries deliveries) {
-        this.deliveries = deliveries;
+    private final Client client;
+    private final DeliveryPolicy<MessageExt> policy;
+    private final LongAdder republished = new LongAdder();
+    private final LongAdder abandoned = new LongAdder();
+
+    private RocketDedup(Builder builder) {
+        client = new Client(builder.consumer, builder.key, builder.instance);
+        policy = new DeliveryPolicy<>(builder.dedup, client, builder.noKey == NoKey.FAIL, builder.busyWait, LOG);
     }
 
     /** With the default options. */
@@ -42,27 +53,27 @@ public final class RocketDedup {
 
     /** A concurrent listener. With a ledger, this needs managed transactions. */
     public MessageListenerConcurrently concurrently(Handler handler) {
-        return new ConcurrentListener(deliveries, deliveries.plain(handler));
+        return new ConcurrentListener(client, policy, policy.plain(handler::handle), republished, abandoned);
     }
 
     /** A concurrent listener for a deduplicator with a ledger. Each message has its own transaction. */
     public MessageListenerConcurrently concurrently(TransactionHandler handler) {
-        return new ConcurrentListener(deliveries, deliveries.transactional(handler));
+        return new ConcurrentListener(client, policy, policy.transactional(handler::handle), republished, abandoned);
     }
 
     /** An orderly listener. With a ledger, this needs managed transactions. */
     public MessageListenerOrderly orderly(Handler handler) {
-        return new OrderlyListener(deliveries, deliveries.plain(handler));
+        return new OrderlyListener(client, policy, policy.plain(handler::handle));
     }
 
     /** An orderly listener for a deduplicator with a ledger. Each message has its own transaction. */
     public MessageListenerOrderly orderly(TransactionHandler handler) {
-        return new OrderlyListener(deliveries, deliveries.transactional(handler));
+        return new OrderlyListener(client, policy, policy.transactional(handler::handle));
     }
 
     /** Puts an existing listener behind the deduplicator. It is then given one message a call. */
     public MessageListenerConcurrently wrap(MessageListenerConcurrently listener) {
-        deliveries.requirePlain(listener);
+        requirePlain(listener);
         return (messages, context) -> concurrently(message -> {
                     ConsumeConcurrentlyContext own = new ConsumeConcurrentlyContext(context.getMessageQueue());
                     ConsumeConcurrentlyStatus status = listener.consumeMessage(List.of(message), own);
@@ -78,7 +89,7 @@ public final class RocketDedup {
 
     /** Puts an existing listener behind the deduplicator. It is then given one message a call, and each is committed. */
     public MessageListenerOrderly wrap(MessageListenerOrderly listener) {
-        deliveries.requirePlain(listener);
+        requirePlain(listener);
         return (messages, context) -> orderly(message -> {
                     try {
                         ConsumeOrderlyStatus status = listener.consumeMessage(List.of(message), context);
@@ -92,13 +103,18 @@ public final class RocketDedup {
                 .consumeMessage(messages, context);
     }
 
+    private void requirePlain(Object listener) {
+        Objects.requireNonNull(listener, "listener is null");
+        policy.plain(message -> {});
+    }
+
     @SuppressWarnings("deprecation") // Listeners that commit by hand still return it.
     private static boolean isSuccess(ConsumeOrderlyStatus status) {
         return status == ConsumeOrderlyStatus.SUCCESS || status == ConsumeOrderlyStatus.COMMIT;
     }
 
     public ListenerStats stats() {
-        return deliveries.stats();
+        return new ListenerStats(republished.sum(), policy.refused.sum(), abandoned.sum());
     }
 
     /** The options of a consumer's listeners. */
@@ -130,10 +146,7 @@ public final class RocketDedup {
          * back. The default is one second.
          */
         public Builder busyWait(Duration wait) {
-            if (wait.isNegative() || wait.compareTo(LONGEST_WAIT) > 0) {
-                throw new IllegalArgumentException("busyWait is " + wait + "; it must be from zero to one minute");
-            }
-            busyWait = wait;
+            busyWait = Arguments.within("busyWait", wait, Duration.ZERO, LONGEST_WAIT);
             return this;
         }
 
@@ -142,16 +155,14 @@ public final class RocketDedup {
          * restarts. The default is random. RocketMQ's client id would not do, since processes on one host can share it.
          */
         public Builder instance(String name) {
-            if (!name.matches(INSTANCE)) {
-                throw new IllegalArgumentException(
-                        "instance is \"" + name + "\"; it must be 1 to 100 ASCII characters without spaces");
-            }
+            Arguments.require(
+                    name.matches(INSTANCE), "instance", '"' + name + '"', "1 to 100 ASCII characters without spaces");
             instance = name;
             return this;
         }
 
         public RocketDedup build() {
-            return new RocketDedup(new Deliveries(consumer, dedup, key, noKey, busyWait, instance));
+            return new RocketDedup(this);
         }
     }
 }

@@ -10,6 +10,7 @@ import dev.bloomery.dedup.DedupKey;
 import dev.bloomery.dedup.Deduplicator;
 import dev.bloomery.dedup.JdbcLedger;
 import dev.bloomery.dedup.Outcome;
+import dev.bloomery.dedup.internal.delivery.Declined;
 import dev.bloomery.testkit.TestDatabase;
 import java.nio.file.Path;
 import java.time.Duration;

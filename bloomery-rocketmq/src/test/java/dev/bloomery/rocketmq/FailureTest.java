@@ -3,6 +3,7 @@ package dev.bloomery.rocketmq;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomery.dedup.Deduplicator;
+import dev.bloomery.dedup.internal.delivery.Declined;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;

@@ -3,6 +3,7 @@ package dev.bloomery.rocketmq;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.bloomery.dedup.Deduplicator;
 import dev.bloomery.dedup.JdbcLedger;
+import dev.bloomery.dedup.internal.delivery.Declined;
 import dev.bloomery.redis.dedup.RedisDedupStore;
 import dev.bloomery.testkit.RocketMqServer;
 import java.io.OutputStream;

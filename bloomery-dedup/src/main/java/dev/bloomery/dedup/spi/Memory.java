@@ -7,22 +7,21 @@ import org.jspecify.annotations.Nullable;
 
 /** A time-window filter and claims. Thread-safe. */
 public interface Memory {
-    /** Claims and judges distinct keys, each in one atomic step. Never throws because of a server. */
-    Hold claim(DedupKey[] keys, long[] hashes);
+    /** Claims and looks up distinct keys, each in one atomic step. Never throws because of a server. */
+    ClaimSet claim(DedupKey[] keys, long[] hashes);
 
     /**
-     * Looks after the filter, about once a second, and starts to warm it if that is wanted and due.
+     * Returns null unless the caller is to warm the filter now. It is cheap while the filter is warm.
      *
-     * @param settle how long a cold part must have been watching before the source is read; null if there is no source
-     * @return null unless the caller is to warm the filter now
+     * @param settle how long a cold part must have been receiving keys before the source is read
      */
     @Nullable
-    Warming tend(@Nullable Duration settle);
+    Warming startWarming(Duration settle);
 
     /** Makes no call to any server. */
     Status status();
 
-    void close();
+    default void close() {}
 
     /** The state, and why it is not warm. */
     record Status(DedupStats.State state, @Nullable String problem) {}

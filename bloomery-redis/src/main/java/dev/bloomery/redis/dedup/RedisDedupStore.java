@@ -3,6 +3,8 @@ package dev.bloomery.redis.dedup;
 import dev.bloomery.dedup.spi.DedupStore;
 import dev.bloomery.dedup.spi.Memory;
 import dev.bloomery.dedup.spi.Terms;
+import dev.bloomery.internal.runtime.TaskQueue;
+import dev.bloomery.internal.runtime.Ticker;
 import dev.bloomery.redis.RedisStore;
 import dev.bloomery.redis.internal.link.LazyConnection;
 import java.util.function.Supplier;
@@ -20,10 +22,18 @@ import java.util.function.Supplier;
  * }</pre>
  */
 public final class RedisDedupStore implements DedupStore, AutoCloseable {
-    private final LazyConnection connection;
+    private static final System.Logger LOG = System.getLogger("dev.bloomery.dedup");
 
-    private RedisDedupStore(LazyConnection connection) {
+    private final LazyConnection connection;
+    private final Ticker ticker;
+    /** Renewals never wait for Redis, and nothing else runs on this queue. */
+    private final TaskQueue renewals = new TaskQueue("dedup-renewal", 1, LOG);
+
+    private final TaskQueue sweeps = new TaskQueue("dedup-sweep", 2, LOG);
+
+    RedisDedupStore(LazyConnection connection, Ticker ticker) {
         this.connection = connection;
+        this.ticker = ticker;
     }
 
     /**
@@ -36,17 +46,17 @@ public final class RedisDedupStore implements DedupStore, AutoCloseable {
 
     /** As {@link #connect(String)}, with any way to connect, which is tried until it succeeds. */
     public static RedisDedupStore connect(Supplier<RedisStore> connect) {
-        return new RedisDedupStore(LazyConnection.to(connect));
+        return new RedisDedupStore(LazyConnection.to(connect), Ticker.SYSTEM);
     }
 
     /** Uses a connection that the application goes on owning. */
     public static RedisDedupStore using(RedisStore store) {
-        return new RedisDedupStore(LazyConnection.using(store));
+        return new RedisDedupStore(LazyConnection.using(store), Ticker.SYSTEM);
     }
 
     @Override
     public Memory open(Terms terms) {
-        return new RedisMemory(connection, terms);
+        return new RedisMemory(connection, terms, ticker, renewals, sweeps);
     }
 
     /** Closes the connection, unless it is the application's. */

@@ -2,82 +2,86 @@ package dev.bloomery.redis.dedup;
 
 import dev.bloomery.dedup.DedupKey;
 import dev.bloomery.dedup.DedupStats.State;
-import dev.bloomery.dedup.spi.Hold;
+import dev.bloomery.dedup.spi.ClaimSet;
 import dev.bloomery.dedup.spi.Memory;
 import dev.bloomery.dedup.spi.Terms;
+import dev.bloomery.internal.runtime.RecurringTask;
+import dev.bloomery.internal.runtime.TaskQueue;
+import dev.bloomery.internal.runtime.Ticker;
 import dev.bloomery.redis.RedisUnavailableException;
-import dev.bloomery.redis.dedup.Calls.Shard;
+import dev.bloomery.redis.dedup.Scripts.Shard;
 import dev.bloomery.redis.internal.link.LazyConnection;
-import dev.bloomery.redis.internal.link.Waits;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One process's side of a shared filter and its claims. Only one thread tends it. */
+/** One process's side of a shared filter and its claims. */
 final class RedisMemory implements Memory {
     private static final String NO_MARK = "";
-    private static final long SWEEP_NANOS = TimeUnit.SECONDS.toNanos(10);
-    private static final long EAGER_SWEEP_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+    private static final Duration SWEEP_PAUSE = Duration.ofSeconds(10);
+    private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(500);
+    private static final Duration SHORTEST_SWEEP_PAUSE = Duration.ofMillis(250);
 
     /** Under steady eviction, warming takes at most a fifth of the source's time. */
     private static final int REST_PER_WARMING = 4;
 
     private final Terms terms;
     private final Shards shards;
-    private final Calls calls;
-    private final Set<RedisHold> holds = ConcurrentHashMap.newKeySet();
-    private final Thread renewer;
+    private final Scripts scripts;
+    private final Ticker ticker;
+    private final Set<RedisClaimSet> held = ConcurrentHashMap.newKeySet();
+    private final RecurringTask renewal;
+    private final RecurringTask sweep;
     private volatile Status status = new Status(State.COLD, "the filter has not been read yet");
-    private volatile boolean closed;
-    private long sweptAt = System.nanoTime() - SWEEP_NANOS;
-    private long restUntil = System.nanoTime();
+    private long restUntil;
 
-    RedisMemory(LazyConnection store, Terms terms) {
+    RedisMemory(LazyConnection connection, Terms terms, Ticker ticker, TaskQueue renewals, TaskQueue sweeps) {
         this.terms = terms;
+        this.ticker = ticker;
         this.shards = new Shards(terms);
-        this.calls = new Calls(store, shards);
-        this.renewer = Waits.startDaemon("bloomery-claims-" + terms.name(), this::renew);
-    }
-
-    private void renew() {
-        while (!closed) {
-            holds.forEach(RedisHold::renewIfDue);
-            LockSupport.parkNanos(terms.claimTime().toNanos() / 8);
-        }
+        this.restUntil = ticker.nanos();
+        String title = "Deduplicator \"" + terms.name() + "\": the ";
+        Duration pause =
+                Collections.min(List.of(SWEEP_PAUSE, terms.window().dividedBy(4).plus(SHORTEST_SWEEP_PAUSE)));
+        this.sweep = sweeps.task(title + "sweep of Redis", PAUSE_AFTER_FAILURE, () -> {
+            sweep(shard -> NO_MARK);
+            return pause;
+        });
+        this.scripts = new Scripts(connection, shards, ticker, sweep::wake);
+        this.renewal = renewals.repeat(
+                title + "renewal of claims",
+                terms.claimTime().dividedBy(8),
+                () -> held.forEach(RedisClaimSet::renewIfDue));
+        sweep.wake();
     }
 
     @Override
-    public Hold claim(DedupKey[] keys, long[] hashes) {
+    public ClaimSet claim(DedupKey[] keys, long[] hashes) {
         String[] claims = new String[keys.length];
         Arrays.setAll(claims, i -> shards.claim(keys[i], hashes[i]));
-        RedisHold hold = new RedisHold(calls, terms, hashes, claims, holds::remove);
-        holds.add(hold);
-        if (status.state() == State.WARM && hold.metColdShard()) {
+        RedisClaimSet claimSet = new RedisClaimSet(scripts, terms, ticker, hashes, claims, held::remove);
+        held.add(claimSet);
+        if (status.state() == State.WARM && claimSet.metColdShard()) {
             status = new Status(State.COLD, "part of the filter was lost");
         }
-        return hold;
+        return claimSet;
     }
 
     @Override
-    public @Nullable Warming tend(@Nullable Duration settle) {
-        boolean eager = calls.failure() != null || (settle != null && status.state() == State.COLD);
-        long pause =
-                eager ? EAGER_SWEEP_NANOS : Math.min(SWEEP_NANOS, terms.window().toNanos() / 4);
-        if (System.nanoTime() - sweptAt < pause) {
+    public @Nullable Warming startWarming(Duration settle) {
+        if (status().state() != State.COLD || ticker.nanos() - restUntil < 0) {
             return null;
         }
-        sweptAt = System.nanoTime();
-        List<Shard> found = note(calls.sweep(shard -> NO_MARK));
-        if (settle == null || System.nanoTime() - restUntil < 0 || !isDue(found, settle.toMillis())) {
-            return null;
-        }
-        String token = calls.newToken();
-        return calls.turn(token, terms.claimTime()) ? new Fill(found, settle.toMillis(), token) : null;
+        List<Shard> found = sweep(shard -> NO_MARK);
+        String token = scripts.newToken();
+        return isDue(found, settle.toMillis()) && scripts.lock(token, terms.claimTime())
+                ? new RedisWarming(found, settle.toMillis(), token)
+                : null;
     }
 
     /** One reading of the source should serve all cold shards, but one that keeps being lost must not put it off. */
@@ -89,7 +93,9 @@ final class RedisMemory implements Memory {
         return watched.getCount() > 0 && (watched.getMin() >= settle || watched.getMax() >= 2 * settle);
     }
 
-    private List<Shard> note(List<Shard> found) {
+    /** One at a time, so that an older state never replaces a newer one. */
+    private synchronized List<Shard> sweep(IntFunction<String> warmed) {
+        List<Shard> found = scripts.sweep(warmed);
         long cold = found.stream().filter(Shard::isCold).count();
         long overfilled = found.stream().filter(Shard::overfilled).count();
         String of = " of " + Shards.COUNT + " shards ";
@@ -103,23 +109,23 @@ final class RedisMemory implements Memory {
 
     @Override
     public Status status() {
-        String failure = calls.failure();
+        String failure = scripts.failure();
         return failure == null ? status : new Status(State.UNREACHABLE, failure);
     }
 
     @Override
     public void close() {
-        closed = true;
-        LockSupport.unpark(renewer);
+        renewal.close();
+        sweep.close();
     }
 
-    /** Warms the shards that were cold and settled when it began. The turn only spares other processes the work. */
-    private final class Fill implements Warming {
+    /** Warms the shards that were cold and settled when it began. The lock only spares other processes the work. */
+    private final class RedisWarming implements Warming {
         private final String[] marks = new String[Shards.COUNT];
         private final String token;
-        private final long began = System.nanoTime();
+        private final long began = ticker.nanos();
 
-        Fill(List<Shard> found, long settle, String token) {
+        RedisWarming(List<Shard> found, long settle, String token) {
             Arrays.setAll(
                     marks,
                     i -> found.get(i).watchedMillis() >= settle ? found.get(i).mark() : NO_MARK);
@@ -128,8 +134,8 @@ final class RedisMemory implements Memory {
 
         @Override
         public void put(long[] hashes, int count) {
-            calls.turn(token, terms.claimTime());
-            int[] replies = calls.each(
+            scripts.lock(token, terms.claimTime());
+            int[] replies = scripts.each(
                             "put",
                             token,
                             hashes,
@@ -137,21 +143,21 @@ final class RedisMemory implements Memory {
                             i -> true,
                             null)
                     .join();
-            if (Arrays.stream(replies).anyMatch(reply -> reply == Calls.FAILED)) {
-                throw new RedisUnavailableException("Redis did not take the keys: " + calls.failure(), null);
+            if (Arrays.stream(replies).anyMatch(reply -> reply == Scripts.FAILED)) {
+                throw new RedisUnavailableException("Redis did not take the keys: " + scripts.failure(), null);
             }
         }
 
         @Override
         public void finish() {
-            note(calls.sweep(shard -> marks[shard]));
+            sweep(shard -> marks[shard]);
         }
 
         @Override
         public void close() {
-            long now = System.nanoTime();
+            long now = ticker.nanos();
             restUntil = now + REST_PER_WARMING * (now - began);
-            calls.turn(token, Duration.ZERO);
+            scripts.lock(token, Duration.ZERO);
         }
     }
 }

@@ -93,7 +93,7 @@ final class Shards {
         return start + of(hash) + "}:claim:" + URLEncoder.encode(key.scope(), UTF_8) + ":" + key.key();
     }
 
-    String turn() {
+    String warmingLock() {
         return start + "warming}";
     }
 }

@@ -1,5 +1,5 @@
--- Takes or keeps the turn to warm, KEYS[1], for the token ARGV[1] and ARGV[2] milliseconds; with 0, gives it up.
--- Returns whether the turn was free or the caller's.
+-- Takes or keeps the warming lock, KEYS[1], for the token ARGV[1] and ARGV[2] milliseconds; with 0, gives it up.
+-- Returns whether the lock was free or the caller's.
 local holder = redis.call('GET', KEYS[1])
 if holder and holder ~= ARGV[1] then
   return {0}

@@ -2,9 +2,9 @@ package dev.bloomery.redis.dedup;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.bloomery.internal.runtime.Ticker;
 import dev.bloomery.redis.RedisUnavailableException;
 import dev.bloomery.redis.internal.link.LazyConnection;
-import dev.bloomery.redis.internal.link.Link;
 import dev.bloomery.redis.internal.link.Script;
 import dev.bloomery.redis.internal.link.Waits;
 import java.nio.ByteBuffer;
@@ -22,13 +22,13 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the scripts. Each method is one round trip: it cuts its keys into calls, and sends them all at once. */
-final class Calls {
+final class Scripts {
     /** The reply for a key whose call failed. */
     static final int FAILED = -1;
 
-    private static final Script KEYS = Script.trusting(Calls.class, "shard.lua", "keys.lua");
-    private static final Script SWEEP = Script.trusting(Calls.class, "shard.lua", "sweep.lua");
-    private static final Script TURN = Script.of(Calls.class, "turn.lua");
+    private static final Script KEYS = Script.trusting(Scripts.class, "shard.lua", "keys.lua");
+    private static final Script SWEEP = Script.trusting(Scripts.class, "shard.lua", "sweep.lua");
+    private static final Script LOCK = Script.of(Scripts.class, "lock.lua");
 
     /** Keeps a call to a few milliseconds of Redis's time. */
     private static final int CALL_KEYS = 128;
@@ -37,9 +37,11 @@ final class Calls {
 
     private final LazyConnection store;
     private final Shards shards;
+    private final Ticker ticker;
+    private final Runnable onOutage;
     private final AtomicLong tokens = new AtomicLong(new SecureRandom().nextLong());
     private volatile @Nullable String failure;
-    private volatile long quietUntil = System.nanoTime();
+    private volatile long quietUntil;
 
     /**
      * One shard, as a sweep found it.
@@ -52,7 +54,10 @@ final class Calls {
         }
     }
 
-    Calls(LazyConnection store, Shards shards) {
+    /** {@code onOutage} runs when a call fails after one that did not. */
+    Scripts(LazyConnection store, Shards shards, Ticker ticker, Runnable onOutage) {
+        this.ticker = ticker;
+        this.onOutage = onOutage;
         this.store = store;
         this.shards = shards;
     }
@@ -70,7 +75,7 @@ final class Calls {
 
     /** After a failure, messages go without Redis for as long as it took, so that a silent server does not stall all. */
     boolean isQuiet() {
-        return failure != null && System.nanoTime() - quietUntil < 0;
+        return failure != null && ticker.nanos() - quietUntil < 0;
     }
 
     /**
@@ -169,9 +174,9 @@ final class Calls {
                 .toList();
     }
 
-    /** Takes or keeps the turn to warm, or gives it up with a time of zero. Returns false if another process has it. */
-    boolean turn(String token, Duration time) {
-        return (Long) Waits.join(eval(TURN, List.of(shards.turn()), List.of(token, time.toMillis())))
+    /** Takes or keeps the warming lock, or gives it up with a time of zero. Returns false if another process has it. */
+    boolean lock(String token, Duration time) {
+        return (Long) Waits.join(eval(LOCK, List.of(shards.warmingLock()), List.of(token, time.toMillis())))
                         .get(0)
                 > 0;
     }
@@ -185,18 +190,15 @@ final class Calls {
     }
 
     private CompletableFuture<List<Object>> eval(Script script, List<?> keys, List<?> arguments) {
-        long sent = System.nanoTime();
-        CompletableFuture<List<Object>> reply;
-        try {
-            Link link = store.link();
-            reply = link.eval(script, keys, arguments);
-        } catch (RedisUnavailableException notConnected) {
-            reply = CompletableFuture.failedFuture(notConnected);
-        }
-        return reply.whenComplete((result, failed) -> {
+        long sent = ticker.nanos();
+        return store.eval(script, keys, arguments).whenComplete((result, failed) -> {
             if (failed != null) {
-                quietUntil = 2 * System.nanoTime() - sent;
+                quietUntil = 2 * ticker.nanos() - sent;
+                boolean first = failure == null;
                 failure = String.valueOf(Waits.cause(failed).getMessage());
+                if (first) {
+                    onOutage.run();
+                }
             } else if (failure != null) {
                 failure = null;
             }

@@ -1,9 +1,10 @@
-package dev.bloomery.dedup;
+package dev.bloomery.dedup.internal.filter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.bloomery.dedup.DedupException;
 import dev.bloomery.dedup.spi.Memory;
 import java.util.BitSet;
 import java.util.stream.LongStream;

@@ -1,5 +1,6 @@
-package dev.bloomery.dedup;
+package dev.bloomery.dedup.internal.ledger;
 
+import dev.bloomery.dedup.DedupKey;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

@@ -1,25 +1,29 @@
-package dev.bloomery.dedup;
+package dev.bloomery.dedup.internal;
 
+import dev.bloomery.dedup.DedupException;
+import dev.bloomery.dedup.DedupKey;
+import dev.bloomery.dedup.internal.ledger.Ledger;
+import dev.bloomery.dedup.spi.ClaimResult;
 import dev.bloomery.dedup.spi.Memory;
-import dev.bloomery.dedup.spi.Verdict;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the filter's verdict on a key into a decision.
+ * Decides whether a claimed key's work is done. It asks the check only when the filter cannot say.
  *
  * @param check the exact check; null in filter-only mode
- * @param hasLedger whether the work will insert under a unique key, whatever is decided here
+ * @param ledger with one, the work inserts under a unique key, whatever is decided here
  */
-record Judge(@Nullable Predicate<DedupKey> check, boolean hasLedger, Memory memory, Counters counters) {
-    boolean isDone(DedupKey key, Verdict verdict) {
-        if (verdict == Verdict.UNKNOWN || verdict == Verdict.UNREACHABLE) {
+public record ExactCheck(
+        @Nullable Predicate<DedupKey> check, @Nullable Ledger ledger, Memory memory, Counters counters) {
+    public boolean isDone(DedupKey key, ClaimResult result) {
+        if (result == ClaimResult.UNKNOWN || result == ClaimResult.UNREACHABLE) {
             counters.unknown.increment();
         }
         if (check == null) {
-            return verdict == Verdict.MAYBE;
+            return result == ClaimResult.MAYBE;
         }
-        if (verdict == Verdict.NEW) {
+        if (result == ClaimResult.NEW) {
             counters.exactChecksSaved.increment();
             return false;
         }
@@ -27,9 +31,9 @@ record Judge(@Nullable Predicate<DedupKey> check, boolean hasLedger, Memory memo
         if (check.test(key)) {
             return true;
         }
-        if (verdict == Verdict.MAYBE) {
+        if (result == ClaimResult.MAYBE) {
             counters.falsePositives.increment();
-        } else if (verdict == Verdict.UNREACHABLE && !hasLedger) {
+        } else if (result == ClaimResult.UNREACHABLE && ledger == null) {
             // Had the work run, the filter would later call its key new, and nothing would contradict it.
             String problem = memory.status().problem();
             throw new DedupException(

@@ -1,5 +1,6 @@
-package dev.bloomery.dedup;
+package dev.bloomery.dedup.internal.ledger;
 
+import dev.bloomery.dedup.DedupException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -37,19 +38,16 @@ enum LedgerDialect {
     List<String> create(String table) {
         String bare = table.substring(table.indexOf('.') + 1);
         String start = "CREATE TABLE IF NOT EXISTS " + table + " ";
+        String exact = "text COLLATE \"C\"";
         String index = "CREATE INDEX IF NOT EXISTS %s_age ON %s (name, recorded_at)";
         return switch (this) {
-            case POSTGRESQL -> List.of(start + columns("text COLLATE \"C\"") + ")", index.formatted(bare, table));
+            case POSTGRESQL -> List.of(start + columns(exact, exact, exact) + ")", index.formatted(bare, table));
             case MYSQL ->
                 List.of(start
                         + columns("varbinary(64)", "varbinary(512)", "varbinary(2000)")
                         + ",\n  KEY age (name, recorded_at)) ENGINE=InnoDB ROW_FORMAT=DYNAMIC");
-            case SQLITE -> List.of(start + columns("text") + ")", index.formatted(table, bare));
+            case SQLITE -> List.of(start + columns("text", "text", "text") + ")", index.formatted(table, bare));
         };
-    }
-
-    private static String columns(String type) {
-        return columns(type, type, type);
     }
 
     private static String columns(String name, String scope, String key) {

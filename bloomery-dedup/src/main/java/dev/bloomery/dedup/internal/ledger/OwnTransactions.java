@@ -1,5 +1,6 @@
-package dev.bloomery.dedup;
+package dev.bloomery.dedup.internal.ledger;
 
+import dev.bloomery.dedup.JdbcLedger;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.function.Consumer;

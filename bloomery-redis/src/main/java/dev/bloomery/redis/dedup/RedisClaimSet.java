@@ -1,8 +1,9 @@
 package dev.bloomery.redis.dedup;
 
-import dev.bloomery.dedup.spi.Hold;
+import dev.bloomery.dedup.spi.ClaimResult;
+import dev.bloomery.dedup.spi.ClaimSet;
 import dev.bloomery.dedup.spi.Terms;
-import dev.bloomery.dedup.spi.Verdict;
+import dev.bloomery.internal.runtime.Ticker;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -13,38 +14,46 @@ import java.util.stream.IntStream;
  * The claims of one call, under one token. Waits for Redis are not interrupted: they end with its timeout, and an
  * interrupted worker must still record its work and free its keys.
  */
-final class RedisHold implements Hold {
+final class RedisClaimSet implements ClaimSet {
     private static final int NEW = 0;
     private static final int MAYBE = 1;
     private static final int COLD = 2;
     private static final int BUSY = 3;
     private static final int SATURATED = 4;
 
-    private final Calls calls;
+    private final Scripts scripts;
     private final Terms terms;
+    private final Ticker ticker;
     private final long[] hashes;
     private final String[] claims;
     private final String token;
     private final int[] replies;
-    private final Consumer<RedisHold> onRelease;
+    private final Consumer<RedisClaimSet> onRelease;
 
     private final boolean[] lost;
     private long renewedAt;
     private boolean released;
 
     /** Takes the claims. */
-    RedisHold(Calls calls, Terms terms, long[] hashes, String[] claims, Consumer<RedisHold> onRelease) {
-        this.calls = calls;
+    RedisClaimSet(
+            Scripts scripts,
+            Terms terms,
+            Ticker ticker,
+            long[] hashes,
+            String[] claims,
+            Consumer<RedisClaimSet> onRelease) {
+        this.scripts = scripts;
         this.terms = terms;
+        this.ticker = ticker;
         this.hashes = hashes;
         this.claims = claims;
         this.onRelease = onRelease;
-        this.token = calls.newToken();
+        this.token = scripts.newToken();
         this.lost = new boolean[hashes.length];
-        this.renewedAt = System.nanoTime();
-        if (calls.isQuiet()) {
+        this.renewedAt = ticker.nanos();
+        if (scripts.isQuiet()) {
             this.replies = new int[hashes.length];
-            Arrays.fill(replies, Calls.FAILED);
+            Arrays.fill(replies, Scripts.FAILED);
         } else {
             this.replies =
                     call("claim", index -> true, index -> terms.putFirst()).join();
@@ -52,7 +61,7 @@ final class RedisHold implements Hold {
     }
 
     private CompletableFuture<int[]> call(String operation, IntPredicate wanted, IntPredicate put) {
-        return calls.each(operation, token, hashes, wanted, put, index -> claims[index]);
+        return scripts.each(operation, token, hashes, wanted, put, index -> claims[index]);
     }
 
     boolean metColdShard() {
@@ -65,29 +74,29 @@ final class RedisHold implements Hold {
     }
 
     private boolean holds(int index) {
-        return mayHold(index) && replies[index] != Calls.FAILED;
+        return mayHold(index) && replies[index] != Scripts.FAILED;
     }
 
     @Override
-    public synchronized Verdict verdict(int index) {
+    public synchronized ClaimResult result(int index) {
         if (holds(index)
                 && (lost[index]
-                        || System.nanoTime() - renewedAt > terms.claimTime().toNanos())) {
-            return Verdict.BUSY;
+                        || ticker.nanos() - renewedAt > terms.claimTime().toNanos())) {
+            return ClaimResult.BUSY;
         }
         return switch (replies[index]) {
-            case NEW -> Verdict.NEW;
-            case MAYBE -> Verdict.MAYBE;
-            case COLD, SATURATED -> Verdict.UNKNOWN;
-            case BUSY -> Verdict.BUSY;
-            default -> Verdict.UNREACHABLE;
+            case NEW -> ClaimResult.NEW;
+            case MAYBE -> ClaimResult.MAYBE;
+            case COLD, SATURATED -> ClaimResult.UNKNOWN;
+            case BUSY -> ClaimResult.BUSY;
+            default -> ClaimResult.UNREACHABLE;
         };
     }
 
     /** Sends a renewal if a quarter of the claim's time has passed. The lock keeps it from following the release. */
     @SuppressWarnings("FutureReturnValueIgnored") // A renewal that fails is followed by the next.
     synchronized void renewIfDue() {
-        long now = System.nanoTime();
+        long now = ticker.nanos();
         if (!released && now - renewedAt >= terms.claimTime().toNanos() / 4) {
             call("renew", this::holds, index -> terms.putFirst()).thenAccept(renewed -> note(renewed, now));
         }
@@ -97,7 +106,7 @@ final class RedisHold implements Hold {
         boolean all = true;
         for (int i = 0; i < renewed.length; i++) {
             lost[i] |= renewed[i] > 0;
-            all &= renewed[i] != Calls.FAILED;
+            all &= renewed[i] != Scripts.FAILED;
         }
         if (all && sent - renewedAt > 0) {
             renewedAt = sent;
@@ -111,7 +120,7 @@ final class RedisHold implements Hold {
         }
         onRelease.accept(this);
         CompletableFuture<int[]> reply = call("release", this::mayHold, index -> terms.putFirst() || done[index]);
-        int[] freed = calls.isQuiet() ? new int[hashes.length] : reply.join();
+        int[] freed = scripts.isQuiet() ? new int[hashes.length] : reply.join();
         synchronized (this) {
             return (int) IntStream.range(0, freed.length)
                     .filter(index -> holds(index) && (lost[index] || freed[index] > 0))

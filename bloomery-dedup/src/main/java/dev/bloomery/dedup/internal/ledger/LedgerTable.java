@@ -1,5 +1,6 @@
-package dev.bloomery.dedup;
+package dev.bloomery.dedup.internal.ledger;
 
+import dev.bloomery.dedup.DedupException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -11,7 +12,7 @@ final class LedgerTable {
     private LedgerTable() {}
 
     /** An existing table is only read, so the user needs no right to create one. */
-    static LedgerDialect open(Connection connection, JdbcLedger settings) throws SQLException {
+    static LedgerDialect open(Connection connection, String table, boolean createTable) throws SQLException {
         LedgerDialect dialect = LedgerDialect.of(connection);
         if (dialect == LedgerDialect.MYSQL
                 && connection.getTransactionIsolation() == Connection.TRANSACTION_READ_UNCOMMITTED) {
@@ -20,10 +21,10 @@ final class LedgerTable {
                             + " for done. Give it a pool at READ COMMITTED or above.",
                     null);
         }
-        List<String> create = dialect.create(settings.table);
-        List<String> probe = List.of("SELECT name, scope, dedup_key, recorded_at FROM " + settings.table + " LIMIT 0");
+        List<String> create = dialect.create(table);
+        List<String> probe = List.of("SELECT name, scope, dedup_key, recorded_at FROM " + table + " LIMIT 0");
         SQLException failure = attempt(connection, probe);
-        if (failure != null && settings.createTable) {
+        if (failure != null && createTable) {
             // On PostgreSQL, the loser of a race to create it gets an error in spite of IF NOT EXISTS.
             SQLException creation = attempt(connection, create);
             failure = attempt(connection, probe);
@@ -33,10 +34,10 @@ final class LedgerTable {
         }
         String problem = failure != null
                 ? String.valueOf(failure.getMessage())
-                : dialect == LedgerDialect.MYSQL ? MySqlTable.flaw(connection, settings.table) : null;
+                : dialect == LedgerDialect.MYSQL ? MySqlTable.flaw(connection, table) : null;
         if (problem != null) {
             throw new DedupException(
-                    "Could not open the ledger " + settings.table + ": " + problem + "\nIt must be a table like this:\n"
+                    "Could not open the ledger " + table + ": " + problem + "\nIt must be a table like this:\n"
                             + String.join(";\n", create) + ";",
                     failure);
         }

@@ -1,4 +1,4 @@
-package dev.bloomery.dedup;
+package dev.bloomery.dedup.internal.filter;
 
 import dev.bloomery.dedup.spi.Memory;
 import dev.bloomery.internal.table.Table;

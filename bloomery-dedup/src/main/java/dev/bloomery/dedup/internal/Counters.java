@@ -1,22 +1,24 @@
-package dev.bloomery.dedup;
+package dev.bloomery.dedup.internal;
 
+import dev.bloomery.dedup.DedupStats;
+import dev.bloomery.dedup.Outcome;
 import dev.bloomery.dedup.spi.Memory;
 import java.util.concurrent.atomic.LongAdder;
 
 /** The running counts behind {@link DedupStats}. */
-final class Counters {
-    final LongAdder failures = new LongAdder();
-    final LongAdder keyless = new LongAdder();
+public final class Counters {
+    public final LongAdder failures = new LongAdder();
+    public final LongAdder keyless = new LongAdder();
     final LongAdder exactChecks = new LongAdder();
     final LongAdder exactChecksSaved = new LongAdder();
     final LongAdder falsePositives = new LongAdder();
     final LongAdder unknown = new LongAdder();
-    final LongAdder lostClaims = new LongAdder();
+    public final LongAdder lostClaims = new LongAdder();
     private final LongAdder processed = new LongAdder();
     private final LongAdder duplicates = new LongAdder();
     private final LongAdder busy = new LongAdder();
 
-    LongAdder of(Outcome outcome) {
+    public LongAdder of(Outcome outcome) {
         return switch (outcome) {
             case PROCESSED -> processed;
             case DUPLICATE -> duplicates;
@@ -24,7 +26,7 @@ final class Counters {
         };
     }
 
-    DedupStats read(Memory.Status status) {
+    public DedupStats read(Memory.Status status) {
         return new DedupStats(
                 status.state(),
                 status.problem(),

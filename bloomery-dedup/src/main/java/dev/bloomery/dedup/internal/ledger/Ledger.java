@@ -1,7 +1,14 @@
-package dev.bloomery.dedup;
+package dev.bloomery.dedup.internal.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bloomery.dedup.DedupException;
+import dev.bloomery.dedup.DedupKey;
+import dev.bloomery.dedup.JdbcLedger;
+import dev.bloomery.dedup.TransactionWork;
+import dev.bloomery.dedup.spi.Terms;
+import dev.bloomery.internal.runtime.RecurringTask;
+import dev.bloomery.internal.runtime.TaskQueue;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -14,11 +21,14 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One deduplicator's rows in a ledger's table. Only the work's own transaction is ever long. */
-final class Ledger {
+public final class Ledger {
+    private static final TaskQueue PURGES = new TaskQueue("dedup-purge", 4, System.getLogger("dev.bloomery.dedup"));
     private static final int PAGE_ROWS = 10_000;
     private static final int PURGE_ROWS = 2_000;
+    private static final long LONGEST_PURGE_PAUSE_MILLIS = 60_000;
 
-    private final JdbcLedger settings;
+    private final JdbcLedger.ConnectionSource connections;
+    private final String table;
     private final JdbcLedger.Transactions transactions;
     private final String name;
     private final long windowMillis;
@@ -30,27 +40,29 @@ final class Ledger {
         T on(Connection connection) throws SQLException;
     }
 
-    Ledger(JdbcLedger settings, String name, Duration window) {
-        this.settings = settings;
-        this.transactions =
-                settings.transactions != null ? settings.transactions : new OwnTransactions(settings.connections);
-        this.name = name;
-        this.windowMillis = window.plusNanos(999_999).toMillis();
-        this.dialect = alone("open", connection -> LedgerTable.open(connection, settings));
-        this.insert = dialect.insert(settings.table);
-        this.select = "SELECT 1 FROM " + settings.table + " WHERE name = ? AND scope = ? AND dedup_key = ?";
+    /** Opens the table. Without a framework's {@code transactions}, the ledger runs its own. */
+    public Ledger(
+            JdbcLedger.ConnectionSource connections,
+            JdbcLedger.@Nullable Transactions transactions,
+            String table,
+            boolean createTable,
+            Terms terms) {
+        this.connections = connections;
+        this.transactions = transactions != null ? transactions : new OwnTransactions(connections);
+        this.table = table;
+        this.name = terms.name();
+        this.windowMillis = terms.window().plusNanos(999_999).toMillis();
+        this.dialect = withAutoCommit("open", connection -> LedgerTable.open(connection, table, createTable));
+        this.insert = dialect.insert(table);
+        this.select = "SELECT 1 FROM " + table + " WHERE name = ? AND scope = ? AND dedup_key = ?";
     }
 
-    JdbcLedger settings() {
-        return settings;
+    public boolean isManaged() {
+        return !(transactions instanceof OwnTransactions);
     }
 
-    boolean isManaged() {
-        return settings.isManaged();
-    }
-
-    boolean has(DedupKey key) {
-        return alone("read", connection -> {
+    public boolean has(DedupKey key) {
+        return withAutoCommit("read", connection -> {
             try (PreparedStatement statement = prepare(connection, select, key.scope(), key.key());
                     ResultSet row = statement.executeQuery()) {
                 return row.next();
@@ -64,7 +76,7 @@ final class Ledger {
      *
      * @return false if the row was there, and the work did not run
      */
-    <X extends Throwable> boolean recordWith(DedupKey key, TransactionWork<X> work) throws X {
+    public <X extends Throwable> boolean recordWith(DedupKey key, TransactionWork<X> work) throws X {
         boolean[] ran = {false};
         try {
             transactions.run(connection -> {
@@ -87,7 +99,7 @@ final class Ledger {
     }
 
     private boolean record(Connection connection, DedupKey key) {
-        if (key.isNone()) {
+        if (key.equals(DedupKey.NONE)) {
             return true;
         }
         try (PreparedStatement statement = prepare(connection, insert, key.scope(), key.key())) {
@@ -120,9 +132,9 @@ final class Ledger {
     }
 
     /** Passes on every scope and key, in pages along the primary key. */
-    void forEach(BiConsumer<String, String> action) {
-        String scopes = "SELECT scope FROM " + settings.table + " WHERE name = ? AND scope > ? ORDER BY scope LIMIT 1";
-        String keys = "SELECT dedup_key FROM " + settings.table
+    public void forEach(BiConsumer<String, String> action) {
+        String scopes = "SELECT scope FROM " + table + " WHERE name = ? AND scope > ? ORDER BY scope LIMIT 1";
+        String keys = "SELECT dedup_key FROM " + table
                 + " WHERE name = ? AND scope = ? AND dedup_key > ? ORDER BY dedup_key LIMIT " + PAGE_ROWS;
         for (String scope = ""; scope != null; scope = last(column(scopes, scope))) {
             for (String after = ""; after != null; ) {
@@ -140,7 +152,7 @@ final class Ledger {
     }
 
     private List<String> column(String sql, String... arguments) {
-        return alone("read", connection -> {
+        return withAutoCommit("read", connection -> {
             try (PreparedStatement statement = prepare(connection, sql, arguments);
                     ResultSet rows = statement.executeQuery()) {
                 List<String> values = new ArrayList<>();
@@ -153,16 +165,23 @@ final class Ledger {
         });
     }
 
+    /** Returns the task that deletes old rows. It starts when it is woken. */
+    public RecurringTask purgeTask() {
+        Duration pause = Duration.ofMillis(Math.min(windowMillis / 4 + 250, LONGEST_PURGE_PAUSE_MILLIS));
+        return PURGES.task(
+                "Deduplicator \"" + name + "\": the purge", pause, () -> purgeSome() ? Duration.ZERO : pause);
+    }
+
     /** Deletes some rows that are older than the window, and returns whether there may be more. */
-    boolean purgeSome() {
-        return alone("purge", connection -> {
+    private boolean purgeSome() {
+        return withAutoCommit("purge", connection -> {
             long now;
             try (Statement clock = connection.createStatement();
                     ResultSet time = clock.executeQuery("SELECT " + dialect.now)) {
                 time.next();
                 now = time.getLong(1);
             }
-            try (PreparedStatement delete = prepare(connection, dialect.purge(settings.table, PURGE_ROWS))) {
+            try (PreparedStatement delete = prepare(connection, dialect.purge(table, PURGE_ROWS))) {
                 delete.setLong(2, now - windowMillis);
                 return delete.executeUpdate() == PURGE_ROWS;
             }
@@ -184,8 +203,8 @@ final class Ledger {
     }
 
     /** Runs statements that each commit by themselves. */
-    private <T> T alone(String verb, Query<T> query) {
-        try (Connection connection = settings.connections.open()) {
+    private <T> T withAutoCommit(String verb, Query<T> query) {
+        try (Connection connection = connections.open()) {
             if (connection.getAutoCommit()) {
                 return query.on(connection);
             }
@@ -201,8 +220,7 @@ final class Ledger {
     }
 
     private DedupException failure(String verb, SQLException cause) {
-        return new DedupException(
-                "Could not " + verb + " the ledger " + settings.table + ": " + cause.getMessage(), cause);
+        return new DedupException("Could not " + verb + " the ledger " + table + ": " + cause.getMessage(), cause);
     }
 
     /** Carries any failure of the work through a framework, which might commit on a checked one. */

@@ -1,22 +1,24 @@
-package dev.bloomery.dedup;
+package dev.bloomery.dedup.internal.filter;
 
 import dev.bloomery.KeyType;
 import dev.bloomery.WindowFilter;
+import dev.bloomery.dedup.DedupKey;
 import dev.bloomery.dedup.DedupStats.State;
-import dev.bloomery.dedup.spi.Hold;
+import dev.bloomery.dedup.spi.ClaimResult;
+import dev.bloomery.dedup.spi.ClaimSet;
 import dev.bloomery.dedup.spi.Memory;
 import dev.bloomery.dedup.spi.Terms;
-import dev.bloomery.dedup.spi.Verdict;
 import dev.bloomery.internal.Internals;
 import dev.bloomery.internal.kind.window.WindowTable;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** A filter and claims on the heap. A claim's token is its hold, and needs no expiry: it dies with its owner. */
-final class LocalMemory implements Memory {
-    private final ConcurrentHashMap<DedupKey, Hold> claims = new ConcurrentHashMap<>();
+/** A filter and claims on the heap. A claim needs no expiry, because it ends with its process. */
+public final class LocalMemory implements Memory {
+    private final ConcurrentHashMap<DedupKey, ClaimSet> claims = new ConcurrentHashMap<>();
     private final WindowTable filter;
     private final InstantSource clock;
     private final long watchedAt;
@@ -26,7 +28,10 @@ final class LocalMemory implements Memory {
     /** A time that has passed, and under load the present one. It spares each claim a reading of the clock. */
     private volatile long recentMillis;
 
-    LocalMemory(Terms terms, long maxBytes, InstantSource clock) {
+    public LocalMemory(Terms terms, long maxBytes, @Nullable InstantSource given) {
+        // If the wall clock stepped forward, a filter on it would forget keys early.
+        long origin = System.nanoTime();
+        this.clock = given != null ? given : () -> Instant.ofEpochMilli((System.nanoTime() - origin) / 1_000_000);
         WindowFilter<String> window = WindowFilter.builder(KeyType.strings())
                 .window(terms.window())
                 .expectedKeys(terms.expectedKeys())
@@ -35,35 +40,37 @@ final class LocalMemory implements Memory {
                 .clock(clock)
                 .build();
         this.filter = (WindowTable) Internals.table(window);
-        this.clock = clock;
         this.recentMillis = clock.millis();
         this.watchedAt = recentMillis + window.window().toMillis();
         this.putFirst = terms.putFirst();
     }
 
     @Override
-    public Hold claim(DedupKey[] keys, long[] hashes) {
-        LocalHold hold = new LocalHold(keys, hashes);
+    public ClaimSet claim(DedupKey[] keys, long[] hashes) {
+        LocalClaimSet claimSet = new LocalClaimSet(keys, hashes);
         try {
             for (int i = 0; i < keys.length; i++) {
                 filter.prefetch(hashes[i]);
-                hold.verdicts[i] = claims.putIfAbsent(keys[i], hold) == null ? judge(hashes[i]) : Verdict.BUSY;
+                claimSet.results[i] =
+                        claims.putIfAbsent(keys[i], claimSet) == null ? lookUp(hashes[i]) : ClaimResult.BUSY;
             }
-            return hold;
+            return claimSet;
         } catch (OutOfMemoryError cannotGrow) {
-            hold.release(new boolean[keys.length]);
+            claimSet.release(new boolean[keys.length]);
             throw cannotGrow;
         }
     }
 
-    private Verdict judge(long hash) {
+    private ClaimResult lookUp(long hash) {
         // Read first: a miss from before the warming ended proves nothing.
         boolean complete = isWarm();
         if (putFirst ? filter.put(hash) : !filter.mightContain(hash)) {
-            return complete ? Verdict.NEW : Verdict.UNKNOWN;
+            return complete ? ClaimResult.NEW : ClaimResult.UNKNOWN;
         }
         // The hit may have come from an overfilled stage that has expired since, so the key is looked up again.
-        return !putFirst && (filter.isOverfilled() || !filter.mightContain(hash)) ? Verdict.UNKNOWN : Verdict.MAYBE;
+        return !putFirst && (filter.isOverfilled() || !filter.mightContain(hash))
+                ? ClaimResult.UNKNOWN
+                : ClaimResult.MAYBE;
     }
 
     private boolean isWarm() {
@@ -84,8 +91,8 @@ final class LocalMemory implements Memory {
 
     /** No work can be under way that this filter has not seen, so there is nothing to wait for. */
     @Override
-    public @Nullable Warming tend(@Nullable Duration settle) {
-        if (settle == null || isWarm()) {
+    public @Nullable Warming startWarming(Duration settle) {
+        if (isWarm()) {
             return null;
         }
         return new Warming() {
@@ -111,24 +118,21 @@ final class LocalMemory implements Memory {
                 : new Status(State.COLD, "the filter has not watched a whole window yet");
     }
 
-    @Override
-    public void close() {}
-
-    private final class LocalHold implements Hold {
+    private final class LocalClaimSet implements ClaimSet {
         private final DedupKey[] keys;
         private final long[] hashes;
-        private final Verdict[] verdicts;
+        private final ClaimResult[] results;
         private final long claimedNoEarlierThan = recentMillis;
 
-        LocalHold(DedupKey[] keys, long[] hashes) {
+        LocalClaimSet(DedupKey[] keys, long[] hashes) {
             this.keys = keys;
             this.hashes = hashes;
-            this.verdicts = new Verdict[keys.length];
+            this.results = new ClaimResult[keys.length];
         }
 
         @Override
-        public Verdict verdict(int index) {
-            return verdicts[index];
+        public ClaimResult result(int index) {
+            return results[index];
         }
 
         @Override

@@ -1,0 +1,33 @@
+package dev.bloomery.dedup.internal.delivery;
+
+import dev.bloomery.dedup.DedupKey;
+import org.jspecify.annotations.Nullable;
+
+/** A message, and how the last attempt at it ended: settled, failed, or else waiting. For one thread. */
+public final class Delivery<M> {
+    public final M message;
+
+    /** Null if it could not be read. */
+    @Nullable
+    DedupKey key;
+
+    @Nullable
+    Throwable failure;
+
+    boolean started;
+    boolean settled;
+
+    Delivery(M message) {
+        this.message = message;
+    }
+
+    /** The work is done, by this copy or an earlier one. Only then may the message be acknowledged. */
+    public boolean isSettled() {
+        return settled;
+    }
+
+    /** The work did not start, through no fault of the message. This must not use up a retry. */
+    public boolean isWaiting() {
+        return !settled && failure == null;
+    }
+}
