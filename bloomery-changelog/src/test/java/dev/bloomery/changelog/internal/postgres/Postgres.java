@@ -3,9 +3,14 @@ package dev.bloomery.changelog.internal.postgres;
 import dev.bloomery.changelog.ChangeLog;
 import dev.bloomery.guard.spi.log.FollowedTable;
 import dev.bloomery.testkit.TestDatabase;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Callable;
@@ -62,6 +67,24 @@ final class Postgres {
         thread.setDaemon(true);
         thread.start();
         return task;
+    }
+
+    /** Runs a program in a server's folder, as the user whose files those are. */
+    static void runAsOwner(Path folder, String... command) throws Exception {
+        List<String> whole = new ArrayList<>();
+        if ("root".equals(System.getProperty("user.name"))) {
+            Object owner = Files.getAttribute(folder, "unix:uid");
+            whole.addAll(List.of("setpriv", "--reuid=" + owner, "--regid=" + owner, "--clear-groups"));
+        }
+        whole.addAll(List.of(command));
+        Process process = new ProcessBuilder(whole)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .start();
+        String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        if (process.waitFor() != 0) {
+            throw new IOException(whole + " failed: " + output);
+        }
     }
 
     static int version(TestDatabase db) throws SQLException {
