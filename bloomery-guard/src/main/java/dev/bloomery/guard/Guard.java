@@ -3,10 +3,11 @@ package dev.bloomery.guard;
 import dev.bloomery.KeyType;
 import dev.bloomery.guard.internal.Column;
 import dev.bloomery.guard.internal.Engine;
-import dev.bloomery.guard.internal.Lookups;
-import dev.bloomery.guard.internal.Query;
 import dev.bloomery.guard.internal.Source;
 import dev.bloomery.guard.internal.UserSource;
+import dev.bloomery.guard.internal.read.ColumnReader;
+import dev.bloomery.guard.internal.read.Query;
+import dev.bloomery.guard.internal.write.OpenWrite;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -26,13 +27,13 @@ public final class Guard<K> extends Guarded {
     /** The other filters that hold one of this guard's SQL columns, and would miss a write made through it alone. */
     private final List<String> overlapping;
 
-    private final Lookups lookups;
+    private final ColumnReader lookups;
 
     Guard(Engine engine, Column column, List<String> overlapping) {
         super(engine);
         this.column = column;
         this.overlapping = overlapping;
-        this.lookups = engine.lookups(column);
+        this.lookups = engine.reader(column);
     }
 
     /**
@@ -49,8 +50,9 @@ public final class Guard<K> extends Guarded {
      * Returns empty if the key is known to be absent, and otherwise whatever the loader returns or throws.
      *
      * <p>Concurrent lookups of a key share one load, and an absence is cached briefly, among the calls in this process
-     * whose loaders come from the same lambda expression or class. So the loader's answer must depend on the key alone.
-     * If it depends on the caller, or on a transaction's snapshot, use {@link #getUncached}.
+     * whose loaders are the same: one object, or one lambda expression that has captured the same objects. So the loader's
+     * answer must depend on the key alone. If it depends on the thread, or on a transaction's snapshot, use {@link
+     * #getUncached}.
      *
      * @throws OverloadException if the filter cannot judge the key and the database is busy with other such keys
      */
@@ -111,10 +113,10 @@ public final class Guard<K> extends Guarded {
         return engine.stats(column);
     }
 
-    void requireWritableAlone() {
+    void requireWritableAlone(OpenWrite write) {
         if (!overlapping.isEmpty()) {
-            throw new IllegalStateException("This write would bypass the filters " + overlapping
-                    + ", which hold the same column. Write the whole row through the GuardedTable.");
+            write.refuse(new IllegalStateException("This write would bypass the filters " + overlapping
+                    + ", which hold the same column. Write the whole row through the GuardedTable."));
         }
     }
 
@@ -132,7 +134,7 @@ public final class Guard<K> extends Guarded {
          */
         public Guard<K> build() {
             requireDeployment();
-            Engine engine = new Engine(settings("keys", null), source);
+            Engine engine = new Engine(settings("keys", null), source, ticker);
             return new Guard<>(engine, engine.columns().get(0), List.of());
         }
 

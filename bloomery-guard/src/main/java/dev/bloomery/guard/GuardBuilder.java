@@ -2,6 +2,8 @@ package dev.bloomery.guard;
 
 import dev.bloomery.guard.internal.Settings;
 import dev.bloomery.guard.spi.SharedStore;
+import dev.bloomery.internal.Arguments;
+import dev.bloomery.internal.runtime.Ticker;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Objects;
@@ -17,6 +19,9 @@ public abstract sealed class GuardBuilder<B extends GuardBuilder<B>> permits Gua
     private static final String NAME = "[a-z0-9._-]{1,64}";
     private static final Duration SHORTEST = Duration.ofMillis(1);
     private static final Duration LONGEST = Duration.ofDays(366);
+
+    /** Tests replace it. */
+    Ticker ticker = Ticker.SYSTEM;
 
     private boolean singleProcess;
     private @Nullable SharedStore store;
@@ -64,10 +69,11 @@ public abstract sealed class GuardBuilder<B extends GuardBuilder<B>> permits Gua
      * that Redis has: not even the same table in another database. Otherwise the default is the table's name.
      */
     public B name(String name) {
-        if (!name.matches(NAME)) {
-            throw new IllegalArgumentException("name is \"" + name
-                    + "\"; it must be 1 to 64 lower-case letters, digits, dots, dashes or underscores");
-        }
+        Arguments.require(
+                name.matches(NAME),
+                "name",
+                "\"" + name + "\"",
+                "1 to 64 lower-case letters, digits, dots, dashes or underscores");
         this.name = name;
         return self();
     }
@@ -86,19 +92,13 @@ public abstract sealed class GuardBuilder<B extends GuardBuilder<B>> permits Gua
 
     /** The share of lookups for absent keys that may reach the database. The default is 0.01. */
     public B fpp(double fpp) {
-        if (!(fpp > 0 && fpp < 1)) {
-            throw new IllegalArgumentException("fpp is " + fpp + "; it must be above 0 and below 1, such as 0.01");
-        }
-        this.fpp = fpp;
+        this.fpp = Arguments.fpp(fpp);
         return self();
     }
 
     /** Room for at least this many keys. Without it, a filter has room for a quarter more than its scan finds. */
     public B expectedKeys(long expectedKeys) {
-        if (expectedKeys < 1) {
-            throw new IllegalArgumentException("expectedKeys is " + expectedKeys + "; it must be at least 1");
-        }
-        this.expectedKeys = expectedKeys;
+        this.expectedKeys = Arguments.atLeast("expectedKeys", expectedKeys, 1);
         return self();
     }
 
@@ -138,9 +138,7 @@ public abstract sealed class GuardBuilder<B extends GuardBuilder<B>> permits Gua
      * waits before it gets an {@link OverloadException}. The defaults are 64 and 250 ms.
      */
     public B maxLoads(int loads, Duration wait) {
-        if (loads < 1) {
-            throw new IllegalArgumentException("maxLoads is " + loads + "; it must be at least 1");
-        }
+        Arguments.atLeast("maxLoads", loads, 1);
         maxLoads = loads;
         maxLoadWait = wait.isZero() ? wait : requirePositive("wait", wait);
         return self();
@@ -151,9 +149,7 @@ public abstract sealed class GuardBuilder<B extends GuardBuilder<B>> permits Gua
      * It checks at most ten a check interval. The default is 0.01, and 0 turns the audit off.
      */
     public B auditBudget(double share) {
-        if (!(share >= 0 && share <= 1)) {
-            throw new IllegalArgumentException("auditBudget is " + share + "; it must be from 0 to 1, such as 0.01");
-        }
+        Arguments.require(share >= 0 && share <= 1, "auditBudget", share, "from 0 to 1, such as 0.01");
         auditBudget = share;
         return self();
     }
@@ -188,10 +184,7 @@ public abstract sealed class GuardBuilder<B extends GuardBuilder<B>> permits Gua
     abstract B self();
 
     static Duration requirePositive(String what, Duration time) {
-        if (time.compareTo(SHORTEST) < 0 || time.compareTo(LONGEST) > 0) {
-            throw new IllegalArgumentException(what + " is " + time + "; it must be from 1 ms to 366 days");
-        }
-        return time;
+        return Arguments.within(what, time, SHORTEST, LONGEST);
     }
 
     final void requireDeployment() {

@@ -63,7 +63,9 @@ public record GuardStats(
         UNREACHABLE,
         /** The guard is {@linkplain Guarded#switchOff switched off}. */
         OFF,
-        CLOSED
+        CLOSED,
+        /** The change log or the catch-up is behind or broken, so the filter may lack new rows. */
+        LAGGING
     }
 
     public long lookups() {

@@ -55,7 +55,7 @@ public abstract sealed class Guarded implements AutoCloseable permits Guard, Gua
         engine.setSwitch(false);
     }
 
-    /** Stops the background threads. Lookups then pass through, and writes throw. Shared filters stay in Redis. */
+    /** Stops the background work. Lookups then pass through, and writes throw. Shared filters stay in Redis. */
     @Override
     public final void close() {
         engine.close();

@@ -1,7 +1,7 @@
 package dev.bloomery.guard;
 
-import dev.bloomery.guard.internal.Lookups;
-import dev.bloomery.guard.internal.Query;
+import dev.bloomery.guard.internal.read.ColumnReader;
+import dev.bloomery.guard.internal.read.Query;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
  * @see Guard#reader
  */
 public final class GuardedReader<K, V> {
-    private final Lookups lookups;
+    private final ColumnReader lookups;
     private final Query query;
 
-    GuardedReader(Lookups lookups, Query query) {
+    GuardedReader(ColumnReader lookups, Query query) {
         this.lookups = lookups;
         this.query = query;
     }

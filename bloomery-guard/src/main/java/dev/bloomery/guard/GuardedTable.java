@@ -3,6 +3,7 @@ package dev.bloomery.guard;
 import dev.bloomery.guard.internal.Column;
 import dev.bloomery.guard.internal.Engine;
 import dev.bloomery.guard.internal.sql.SqlSource;
+import dev.bloomery.guard.internal.write.OpenWrite;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -91,6 +93,11 @@ public final class GuardedTable extends Guarded {
         return Collections.unmodifiableMap(stats);
     }
 
+    /** How the table's feed of changes is doing. Empty if the guard learns of rows only from wrapped writes. */
+    public Optional<FeedStats> feedStats() {
+        return engine.feedStats();
+    }
+
     /**
      * Like {@link Guard#write}, for a whole row. The row must name every guarded column, with null for NULL, so that
      * none is forgotten; other entries are ignored.
@@ -150,13 +157,14 @@ public final class GuardedTable extends Guarded {
         }
     }
 
-    void forEachKey(Map<String, ? extends @Nullable Object> row, BiConsumer<Column, @Nullable Object> keys) {
+    void forEachKey(
+            Map<String, ? extends @Nullable Object> row, OpenWrite write, BiConsumer<Column, @Nullable Object> keys) {
         guards.forEach((group, guard) -> {
             List<@Nullable Object> values = new ArrayList<>(group.size());
             for (String name : group) {
                 if (!row.containsKey(name)) {
-                    throw new IllegalArgumentException("The row has no value for the guarded column \"" + name
-                            + "\". Give one, or null for NULL.");
+                    write.refuse(new IllegalArgumentException("The row has no value for the guarded column \"" + name
+                            + "\". Give one, or null for NULL."));
                 }
                 values.add(row.get(name));
             }
@@ -237,7 +245,8 @@ public final class GuardedTable extends Guarded {
             if (catchUp != null) {
                 source.catchUpBy(catchUp.column, catchUp.interval, catchUp.lateness);
             }
-            return new GuardedTable(new Engine(settings(table, source.guardSwitch()), source), connections, chosen);
+            return new GuardedTable(
+                    new Engine(settings(table, source.guardSwitch()), source, ticker), connections, chosen);
         }
 
         @Override

@@ -1,7 +1,7 @@
 package dev.bloomery.guard;
 
 import dev.bloomery.guard.internal.Engine;
-import dev.bloomery.guard.internal.OpenWrite;
+import dev.bloomery.guard.internal.write.OpenWrite;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,7 +46,7 @@ public final class GuardedWrite implements AutoCloseable {
      * @throws IllegalArgumentException if the filter cannot tell what the key equals
      */
     public <K> GuardedWrite put(Guard<K> guard, @Nullable K key) {
-        guard.requireWritableAlone();
+        guard.requireWritableAlone(part(guard));
         part(guard).put(guard.column, key);
         return keepPrepared();
     }
@@ -56,7 +56,7 @@ public final class GuardedWrite implements AutoCloseable {
      * forgotten; other entries are ignored.
      */
     public GuardedWrite put(GuardedTable table, Map<String, ? extends @Nullable Object> row) {
-        table.forEachKey(row, part(table)::put);
+        table.forEachKey(row, part(table), part(table)::put);
         return keepPrepared();
     }
 
@@ -69,7 +69,7 @@ public final class GuardedWrite implements AutoCloseable {
 
     /** Adds a row that is deleted, or the old values of one whose guarded columns change. It names them all. */
     public GuardedWrite remove(GuardedTable table, Map<String, ? extends @Nullable Object> row) {
-        table.forEachKey(row, part(table)::remove);
+        table.forEachKey(row, part(table), part(table)::remove);
         part(table).countDelete();
         return this;
     }
@@ -84,7 +84,7 @@ public final class GuardedWrite implements AutoCloseable {
         requireOpen();
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             List<Runnable> leases = new ArrayList<>();
-            parts.values().forEach(part -> leases.add(part.cover()));
+            parts.values().forEach(part -> leases.add(part.putKeys()));
             leases.forEach(Runnable::run);
             if (parts.values().stream().allMatch(OpenWrite::confirm)) {
                 prepared = true;
@@ -97,8 +97,8 @@ public final class GuardedWrite implements AutoCloseable {
 
     /** Calls {@link #prepare}, runs the commit, and calls {@link #close} however that ends. */
     public <X extends Exception> void commit(Commit<X> commit) throws X {
-        prepare();
         try {
+            prepare();
             commit.run();
         } finally {
             close();

@@ -1,13 +1,15 @@
 package dev.bloomery.guard;
 
 import dev.bloomery.guard.internal.Engine;
-import dev.bloomery.guard.internal.LocalShelf;
-import dev.bloomery.guard.internal.ValueShelf;
+import dev.bloomery.guard.internal.cache.LocalCache;
+import dev.bloomery.guard.internal.cache.ReaderCache;
 import dev.bloomery.guard.spi.SharedStore;
-import dev.bloomery.guard.spi.Shelf;
+import dev.bloomery.guard.spi.SlotCache;
+import dev.bloomery.internal.Arguments;
+import dev.bloomery.internal.runtime.Ticker;
 import java.time.Duration;
 import java.util.Objects;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,12 +17,12 @@ import org.jspecify.annotations.Nullable;
  * values loaded together do not expire together. Create a cache once and keep it.
  */
 public final class ValueCache<V> {
-    private final Function<String, Shelf> shelves;
+    private final BiFunction<String, Ticker, SlotCache> caches;
     private final @Nullable ValueCodec<V> codec;
     private final Duration lifetime;
 
-    private ValueCache(Function<String, Shelf> shelves, @Nullable ValueCodec<V> codec, Duration lifetime) {
-        this.shelves = shelves;
+    private ValueCache(BiFunction<String, Ticker, SlotCache> caches, @Nullable ValueCodec<V> codec, Duration lifetime) {
+        this.caches = caches;
         this.codec = codec;
         this.lifetime = GuardBuilder.requirePositive("lifetime", lifetime);
     }
@@ -30,10 +32,8 @@ public final class ValueCache<V> {
      * with a shared guard the others may serve the old value for its lifetime.
      */
     public static <V> ValueCache<V> inProcess(long maxKeys, Duration lifetime) {
-        if (maxKeys < 1) {
-            throw new IllegalArgumentException("maxKeys is " + maxKeys + "; it must be at least 1");
-        }
-        return new ValueCache<>(guard -> new LocalShelf(maxKeys, lifetime), null, lifetime);
+        Arguments.atLeast("maxKeys", maxKeys, 1);
+        return new ValueCache<>((guard, ticker) -> new LocalCache(maxKeys, lifetime, ticker), null, lifetime);
     }
 
     /**
@@ -41,12 +41,12 @@ public final class ValueCache<V> {
      * those of a process that has made a reader with it do.
      */
     public static <V> ValueCache<V> shared(SharedStore store, ValueCodec<V> codec, Duration lifetime) {
-        return new ValueCache<>(store::values, Objects.requireNonNull(codec, "codec is null"), lifetime);
+        return new ValueCache<>(
+                (guard, ticker) -> store.values(guard), Objects.requireNonNull(codec, "codec is null"), lifetime);
     }
 
     @SuppressWarnings("unchecked") // Only a reader of V uses the result.
-    ValueShelf open(Engine engine) {
-        return new ValueShelf(
-                engine.shelf(this, () -> shelves.apply(engine.name())), (ValueCodec<Object>) codec, lifetime);
+    ReaderCache open(Engine engine) {
+        return new ReaderCache(this, engine.cache(this, caches), (ValueCodec<Object>) codec, lifetime);
     }
 }

@@ -7,10 +7,19 @@ import dev.bloomery.redis.guard.RedisGuardStore;
 import java.time.Duration;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** Where a trial's guard lives: in this process, or in Redis until the trial ends or is interrupted. */
 final class Deployment implements AutoCloseable {
+    /** The report says what the guard would log. It is held here, because a logger that nothing refers to forgets its level. */
+    private static final Logger GUARD_LOG = Logger.getLogger("dev.bloomery.guard");
+
+    static {
+        GUARD_LOG.setLevel(Level.OFF);
+    }
+
     /** Nothing writes through this guard, so its scan has no commit to wait for. */
     private static final Duration MAX_WRITE_TIME = Duration.ofMillis(20);
 

@@ -37,17 +37,13 @@ public record Settings(
 
     private static final int INTERVALS_A_LEASE = 5;
 
-    boolean shared() {
-        return store != null;
-    }
-
-    /** How long a process may act on what it last read from the switch and the board. */
-    Duration lease() {
+    /** How long a process may act on what it last read from the switch and the record. Also the term of its locks. */
+    public Duration lease() {
         return checkInterval.multipliedBy(INTERVALS_A_LEASE);
     }
 
     /** How long after a change some process may still commit a write that it prepared without knowing of it. */
-    Duration hold() {
+    public Duration hold() {
         return lease().plus(maxWriteTime);
     }
 }

@@ -1,6 +1,7 @@
 package dev.bloomery.guard.internal;
 
 import dev.bloomery.KeyType;
+import dev.bloomery.guard.UnsupportedColumnException;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -21,6 +22,14 @@ public interface Source {
 
     /** Differs between two processes that would not put the same folded keys for the same row. */
     String identity();
+
+    /** Equal for the sources on one database, whose background work then takes turns. It may hold a password. */
+    default Object database() {
+        return new Object();
+    }
+
+    /** Throws {@link UnsupportedColumnException} if a column no longer folds as it did at the start. */
+    default void verify() throws Exception {}
 
     /** About how many rows there are. */
     long count() throws Exception;

@@ -36,6 +36,9 @@ public interface GuardFilter extends AutoCloseable {
     interface Successor extends AutoCloseable {
         void putEach(List<Object> keys);
 
+        /** Throws if the store has lost part of this generation, so that it could never go live. */
+        default void requireIntact() {}
+
         /** Returns once no process says no from an older generation. Throws if any put into this one was lost. */
         void goLive();
 

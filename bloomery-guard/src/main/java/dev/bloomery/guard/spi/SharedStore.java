@@ -2,6 +2,8 @@ package dev.bloomery.guard.spi;
 
 import dev.bloomery.KeyType;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** A server on which the processes of one service keep a guard's filters and caches. */
 public interface SharedStore {
@@ -15,14 +17,23 @@ public interface SharedStore {
      */
     GuardFilter filter(String guard, String column, KeyType<Object> keyType, Duration takeover);
 
-    Board board(String guard);
+    GuardRecord record(String guard);
 
     /**
-     * The guard's cached absences. The shelf may lose its blocks, so after any loss, and when it is new, it gives no
+     * Adds each report to its guard's record, unless its settings differ, and reads that record, in as few calls as the
+     * store allows. First a record is started afresh, with the report's settings, if its hold has run out or the switch
+     * has been flipped since it was started.
+     *
+     * @return a reply for each report, in order. This call does not block, and each reply ends in bounded time.
+     */
+    List<CompletableFuture<GuardRecord.Content>> exchange(List<GuardRecord.Report> reports);
+
+    /**
+     * The guard's cached absences. The cache may lose its blocks, so after any loss, and when it is new, it gives no
      * token for {@code maxWriteTime}. Nor does it return an entry that a lost clearing might have removed.
      */
-    Shelf absences(String guard, Duration maxWriteTime);
+    SlotCache absences(String guard, Duration maxWriteTime);
 
-    /** The guard's cached values, as byte arrays. Two calls with one name return equal shelves. */
-    Shelf values(String guard);
+    /** The guard's cached values, as byte arrays. Two calls with one name return equal caches. */
+    SlotCache values(String guard);
 }

@@ -23,7 +23,7 @@ record GuardKeys(String guard) {
         guard = URLEncoder.encode(guard, StandardCharsets.UTF_8);
     }
 
-    String board() {
+    String record() {
         return "bloomery-guard:{" + guard + "}:board";
     }
 
@@ -47,9 +47,9 @@ record GuardKeys(String guard) {
 
     /** The keys that never expire, the filters' aside. */
     Stream<String> permanent() {
-        Stream<String> buckets = Arrays.stream(RedisShelf.Kind.values())
+        Stream<String> buckets = Arrays.stream(RedisCache.Kind.values())
                 .flatMap(kind -> IntStream.range(0, BUCKETS).mapToObj(bucket -> bucket(kind.cache, bucket)));
-        return Stream.concat(Stream.of(board()), buckets);
+        return Stream.concat(Stream.of(record()), buckets);
     }
 
     /** Half a SHA-256, over UTF-16 so that every string has its own. Nobody can choose a key to match another's. */

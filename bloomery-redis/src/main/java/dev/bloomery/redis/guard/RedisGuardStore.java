@@ -1,10 +1,10 @@
 package dev.bloomery.redis.guard;
 
 import dev.bloomery.KeyType;
-import dev.bloomery.guard.spi.Board;
 import dev.bloomery.guard.spi.GuardFilter;
+import dev.bloomery.guard.spi.GuardRecord;
 import dev.bloomery.guard.spi.SharedStore;
-import dev.bloomery.guard.spi.Shelf;
+import dev.bloomery.guard.spi.SlotCache;
 import dev.bloomery.redis.RedisFilter;
 import dev.bloomery.redis.RedisStore;
 import dev.bloomery.redis.RedisUnavailableException;
@@ -12,7 +12,9 @@ import dev.bloomery.redis.internal.link.LazyConnection;
 import dev.bloomery.redis.internal.link.Waits;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
@@ -83,18 +85,23 @@ public final class RedisGuardStore implements SharedStore, AutoCloseable {
     }
 
     @Override
-    public Board board(String guard) {
-        return new RedisBoard(server, new GuardKeys(guard).board());
+    public GuardRecord record(String guard) {
+        return new RedisRecord(server, new GuardKeys(guard).record());
     }
 
     @Override
-    public Shelf absences(String guard, Duration maxWriteTime) {
-        return new RedisShelf(server, new GuardKeys(guard), RedisShelf.Kind.ABSENCES, maxWriteTime);
+    public List<CompletableFuture<GuardRecord.Content>> exchange(List<GuardRecord.Report> reports) {
+        return RedisRecord.exchange(server, reports);
     }
 
     @Override
-    public Shelf values(String guard) {
-        return new RedisShelf(server, new GuardKeys(guard), RedisShelf.Kind.VALUES, Duration.ZERO);
+    public SlotCache absences(String guard, Duration maxWriteTime) {
+        return new RedisCache(server, new GuardKeys(guard), RedisCache.Kind.ABSENCES, maxWriteTime);
+    }
+
+    @Override
+    public SlotCache values(String guard) {
+        return new RedisCache(server, new GuardKeys(guard), RedisCache.Kind.VALUES, Duration.ZERO);
     }
 
     /**

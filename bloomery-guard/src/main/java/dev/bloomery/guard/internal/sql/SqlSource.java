@@ -28,6 +28,7 @@ public final class SqlSource implements Source {
     private final ConnectionSource connections;
     private final SqlTable table;
     private final String schema;
+    private final Object address;
     private final List<List<String>> groups;
 
     /** For each group, the positions of its members in the table's selection. */
@@ -48,10 +49,17 @@ public final class SqlSource implements Source {
         try (Connection connection = connections.open()) {
             this.table = new SqlTable(connection, schema, name, names);
             this.schema = schema != null ? schema : table.dialect.schemaOf(connection, table.toString());
+            this.address = Arrays.asList(
+                    connection.getMetaData().getURL(), connection.getMetaData().getUserName());
             if (!connection.getAutoCommit()) {
                 connection.rollback();
             }
         }
+    }
+
+    @Override
+    public Object database() {
+        return address;
     }
 
     /** Call this before the source is used. */
@@ -61,7 +69,7 @@ public final class SqlSource implements Source {
 
     /** The switch that lies beside the table. */
     public GuardSwitch guardSwitch() {
-        return new SqlSwitch(connections, table.dialect, schema, table.quoted(schema, SqlSwitch.TABLE));
+        return new SqlSwitch(connections, table.dialect, address, schema, table.quoted(schema, SqlSwitch.TABLE));
     }
 
     @Override

@@ -1,12 +1,17 @@
 package dev.bloomery.guard.internal.sql;
 
 import dev.bloomery.guard.ConnectionSource;
-import dev.bloomery.guard.GuardSwitch;
+import dev.bloomery.guard.internal.trust.KillSwitch;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 
 /**
  * A switch in the guarded database, which every writer can reach even when Redis is down. Its table is created by the
@@ -14,17 +19,30 @@ import java.sql.Statement;
  *
  * @param table the table's quoted name
  */
-record SqlSwitch(ConnectionSource connections, Dialect dialect, String schema, String table) implements GuardSwitch {
+record SqlSwitch(ConnectionSource connections, Dialect dialect, Object database, String schema, String table)
+        implements KillSwitch.Batched {
     static final String TABLE = "bloomery_switch";
+
+    private static final int GUARDS_A_QUERY = 500;
+
+    @Override
+    public Object location() {
+        return List.of(database, table);
+    }
 
     @Override
     public long flips(String guard) throws SQLException {
+        return flips(List.of(guard)).getOrDefault(guard, 0L);
+    }
+
+    @Override
+    public Map<String, Long> flips(List<String> guards) throws SQLException {
         try (Connection connection = connections.open()) {
             try {
                 if (!connection.getAutoCommit()) {
                     connection.rollback(); // A pool's test query may have left an old snapshot open.
                 }
-                return dialect.mayExist(connection, schema, TABLE, table) ? read(connection, guard) : 0;
+                return dialect.mayExist(connection, schema, TABLE, table) ? read(connection, guards) : Map.of();
             } finally {
                 if (!connection.getAutoCommit()) {
                     connection.rollback();
@@ -33,13 +51,30 @@ record SqlSwitch(ConnectionSource connections, Dialect dialect, String schema, S
         }
     }
 
-    private long read(Connection connection, String guard) throws SQLException {
-        try (PreparedStatement query = connection.prepareStatement("SELECT flips FROM " + table + " WHERE guard = ?")) {
-            query.setString(1, guard);
-            try (ResultSet row = query.executeQuery()) {
-                return row.next() ? row.getLong(1) : 0;
+    private Map<String, Long> read(Connection connection, List<String> guards) throws SQLException {
+        Map<String, Long> flips = new HashMap<>();
+        for (int from = 0; from < guards.size(); from += GUARDS_A_QUERY) {
+            List<String> some = guards.subList(from, Math.min(guards.size(), from + GUARDS_A_QUERY));
+            String marks = String.join(", ", Collections.nCopies(some.size(), "?"));
+            try (PreparedStatement query = connection.prepareStatement(
+                    "SELECT guard, flips FROM " + table + " WHERE guard IN (" + marks + ")" + Dialect.ALL_ROWS)) {
+                for (int i = 0; i < some.size(); i++) {
+                    query.setString(i + 1, some.get(i));
+                }
+                try (ResultSet rows = query.executeQuery()) {
+                    while (rows.next()) {
+                        // MySQL also matches a row that was typed in other case, or with trailing spaces.
+                        flips.put(rows.getString(1).strip().toLowerCase(Locale.ROOT), rows.getLong(2));
+                    }
+                }
             }
         }
+        return flips;
+    }
+
+    @Override
+    public String toString() {
+        return table; // The database's address may hold a password.
     }
 
     @Override
@@ -50,7 +85,8 @@ record SqlSwitch(ConnectionSource connections, Dialect dialect, String schema, S
             try {
                 write(connection, guard, from);
             } catch (SQLException e) {
-                if (!dialect.mayExist(connection, schema, TABLE, table) || read(connection, guard) == from) {
+                if (!dialect.mayExist(connection, schema, TABLE, table)
+                        || read(connection, List.of(guard)).getOrDefault(guard, 0L) == from) {
                     throw e; // Otherwise another process was quicker.
                 }
             } finally {
