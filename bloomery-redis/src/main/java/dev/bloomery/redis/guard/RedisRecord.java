@@ -41,7 +41,7 @@ record RedisRecord(LazyConnection server, String key) implements GuardRecord {
                     arguments.addAll(List.of(lock.owner(), lock.term().toMillis()));
                 }
             }
-            CompletableFuture<List<Object>> replies = server.eval(SCRIPT, keys, arguments);
+            CompletableFuture<List<Object>> replies = server.evalRenewal(SCRIPT, keys, arguments);
             IntStream.range(0, keys.size())
                     .forEach(i -> contents.add(replies.thenApply(all -> content(fields(all.get(i))))));
         }
