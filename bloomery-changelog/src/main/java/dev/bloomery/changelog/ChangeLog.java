@@ -1,6 +1,7 @@
 package dev.bloomery.changelog;
 
 import dev.bloomery.changelog.internal.Login;
+import dev.bloomery.changelog.internal.mysql.MySqlDatabase;
 import dev.bloomery.changelog.internal.postgres.PostgresDatabase;
 import dev.bloomery.guard.spi.ChangeSource;
 import dev.bloomery.guard.spi.log.LoggedDatabase;
@@ -35,6 +36,9 @@ public final class ChangeLog implements ChangeSource {
         switch (login.scheme()) {
             case "postgresql" -> {
                 return new PostgresDatabase(login);
+            }
+            case "mysql", "mariadb" -> {
+                return new MySqlDatabase(login);
             }
             default ->
                 throw new IllegalArgumentException("A change log needs a URL that starts with jdbc:postgresql:,"
