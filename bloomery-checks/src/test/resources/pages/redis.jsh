@@ -5,4 +5,6 @@ Users users = sink -> sink.accept("lin");
 // The page's code runs here.
 assertThat(seen.lookup("lin")).isEqualTo(Answer.MAYBE);
 assertThat(store.filter("seen", KeyType.strings()).attach().lookup("ada")).isEqualTo(Answer.MAYBE);
+assertThat(store.filter("seen", KeyType.strings()).attach().lookup("lin")).isEqualTo(Answer.MAYBE);
+assertThat(store.filters()).containsOnlyKeys("names", "seen");
 store.close();

@@ -3,7 +3,9 @@ package dev.bloomery.cli;
 import dev.bloomery.cli.command.AddCommand;
 import dev.bloomery.cli.command.BuildCommand;
 import dev.bloomery.cli.command.CompletionCommand;
+import dev.bloomery.cli.command.DeleteCommand;
 import dev.bloomery.cli.command.InfoCommand;
+import dev.bloomery.cli.command.ListCommand;
 import dev.bloomery.cli.command.MergeCommand;
 import dev.bloomery.cli.command.PlanCommand;
 import dev.bloomery.cli.command.PullCommand;
@@ -80,6 +82,8 @@ public final class Main {
         commands.put("info", InfoCommand::new);
         commands.put("push", PushCommand::new);
         commands.put("pull", PullCommand::new);
+        commands.put("list", ListCommand::new);
+        commands.put("delete", DeleteCommand::new);
         commands.put("plan", PlanCommand::new);
         commands.put("uniq", UniqCommand::new);
         commands.put("trial", TrialCommand::new);

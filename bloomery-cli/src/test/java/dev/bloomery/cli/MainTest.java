@@ -15,7 +15,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class MainTest extends InFolder {
     @ParameterizedTest
     @ValueSource(
-            strings = {"build", "query", "add", "remove", "merge", "info", "push", "pull", "plan", "uniq", "trial"})
+            strings = {
+                "build", "query", "add", "remove", "merge", "info", "push", "pull", "list", "delete", "plan", "uniq",
+                "trial"
+            })
     void everyCommandHasHelpWithAnExampleAndCompletes(String command) {
         assertThat(run("help " + command).clean().out()).contains("Usage: bloomery " + command, "Example");
         assertThat(run("--help").clean().out()).contains("  " + command + " ");
@@ -68,6 +71,8 @@ class MainTest extends InFolder {
                 "info",
                 "push",
                 "pull",
+                "list",
+                "delete",
                 "plan",
                 "uniq",
                 "trial",

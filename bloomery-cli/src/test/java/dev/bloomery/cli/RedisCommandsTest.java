@@ -55,6 +55,32 @@ class RedisCommandsTest extends InFolder {
         assertThat(run("info" + redis + "n").clean().out()).contains("chunks         8", "lease millis   0");
     }
 
+    @Test
+    void filtersAreListedAndDeleted() {
+        assertThat(run("list" + redis).clean().out()).isEqualTo("Redis has no filters\n");
+        push();
+        String guards = "guard.shop.0123456789abcdef";
+        try (RedisStore store = RedisStore.connect(server.uri())) {
+            store.filter(guards, KeyType.longs()).openUnfilled();
+        }
+        assertThat(run("list" + redis).clean().out())
+                .matches("STATE +SIZE +NAME\nunfilled .* " + guards + "\nready +1\\.\\d+ M.*B  n\n");
+        JsonObject first = JsonParser.parseString(
+                        run("list --json" + redis).clean().out())
+                .getAsJsonObject()
+                .getAsJsonArray("filters")
+                .get(0)
+                .getAsJsonObject();
+        assertThat(first.get("name").getAsString()).isEqualTo(guards);
+        assertThat(first.get("problem").getAsString()).contains("not been filled");
+
+        assertThat(run("delete" + redis + "n").clean().out()).isEqualTo("n: deleted\n");
+        run("delete" + redis + "n").fails("no filter 'n'");
+        run("delete" + redis + guards).fails("guard erase");
+        run("delete --force" + redis + guards).clean();
+        assertThat(server.call("KEYS", "*").lines()).hasSize(2).allMatch(key -> key.endsWith(":ledger"));
+    }
+
     @ParameterizedTest
     @CsvSource({
         "--key-type long, 007, 7",

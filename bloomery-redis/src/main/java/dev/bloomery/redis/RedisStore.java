@@ -2,19 +2,19 @@ package dev.bloomery.redis;
 
 import dev.bloomery.KeyType;
 import dev.bloomery.internal.Arguments;
-import dev.bloomery.redis.internal.filter.FilterOptions;
+import dev.bloomery.redis.internal.filter.FilterDirectory;
 import dev.bloomery.redis.internal.filter.KeyNames;
 import dev.bloomery.redis.internal.filter.Poller;
-import dev.bloomery.redis.internal.filter.SharedFilter;
-import dev.bloomery.redis.internal.filter.View;
 import dev.bloomery.redis.internal.link.Endpoint;
 import dev.bloomery.redis.internal.link.Link;
 import dev.bloomery.redis.internal.link.LinkOwner;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.cluster.RedisClusterClient;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -22,7 +22,8 @@ import java.util.concurrent.ConcurrentHashMap;
  *
  * <pre>{@code
  * try (RedisStore redis = RedisStore.connect("redis://localhost:6379")) {
- *     RedisFilter<String> seen = redis.filter("seen", KeyType.strings()).expectedKeys(10_000_000).open();
+ *     RedisFilter<String> seen = redis.filter("seen", KeyType.strings()).openUnfilled();
+ *     seen.push(filled);    // until then, and whenever Redis has lost keys, lookups give UNKNOWN
  *     seen.put("ada");
  *     seen.lookup("bob");   // ABSENT, MAYBE or UNKNOWN
  * }
@@ -96,9 +97,27 @@ public final class RedisStore extends LinkOwner implements AutoCloseable {
 
     /** The {@link KeyType#id} that a filter must be opened with, or nothing if there is no such filter. */
     public Optional<String> keyTypeId(String name) {
-        FilterOptions any = new FilterOptions("", Duration.ZERO, Duration.ZERO, Duration.ZERO);
-        View view = new SharedFilter(poller, new KeyNames(name), any).attach();
-        return Optional.of(view.keyTypeId()).filter(id -> !id.isEmpty());
+        return new FilterDirectory(poller).keyTypeId(name);
+    }
+
+    /**
+     * The names of all filters in Redis, in order, each with its status as its record shows it. The filters of guards are
+     * among them. It scans all keys of the database, so do not call it for each request.
+     *
+     * @throws RedisUnavailableException if Redis fails
+     */
+    public SortedMap<String, FilterStatus> filters() {
+        return Collections.unmodifiableSortedMap(new FilterDirectory(poller).list());
+    }
+
+    /**
+     * As {@link RedisFilter#delete}, for a filter of any key type, which need not be open.
+     *
+     * @return false if there is no such filter
+     * @throws RedisUnavailableException if Redis fails; the call can be repeated
+     */
+    public boolean delete(String name) {
+        return new FilterDirectory(poller).delete(name);
     }
 
     Poller poller() {

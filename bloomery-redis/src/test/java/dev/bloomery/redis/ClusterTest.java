@@ -85,6 +85,28 @@ class ClusterTest {
     }
 
     @Test
+    void filtersOnAllMastersAreListed() {
+        List<String> names = keys("listed", 12);
+        names.forEach(name -> strings(store, name).openUnfilled().close());
+        assertThat(cluster.masters())
+                .noneMatch(master -> master.call("KEYS", "*listed*").isEmpty());
+        assertThat(store.filters().keySet()).containsAll(names);
+    }
+
+    @Test
+    void aReplacementWhoseSlotMovesStopsWaitingForWriters() {
+        try (RedisFilter<String> filter =
+                strings(store, "doomed").maxWriteTime(Duration.ofHours(1)).openUnfilled()) {
+            CompletableFuture<?> replacing = CompletableFuture.runAsync(() -> filter.replace(1000, 0.01));
+            String record = "bloomery:{doomed}:record";
+            cluster.masterOf(record).await("next", "HKEYS", record);
+            cluster.moveSlotOf(allChunks("doomed").get(0));
+            assertThat(replacing).failsWithin(PATIENCE).withThrowableThat().withMessageContaining("cannot go live");
+            assertThat(filter.check().replacing()).isFalse();
+        }
+    }
+
+    @Test
     void flushedScriptsAndMovedSlotsGiveNoErrorAndNoFalseNo() {
         try (RedisFilter<String> filter = filled(strings(store, "moved").lease(Duration.ofMillis(5)))) {
             cluster.masters().forEach(master -> master.call("SCRIPT", "FLUSH"));

@@ -96,6 +96,14 @@ class DamageTest extends OnOneServer {
         awaitState(other, State.DAMAGED);
     }
 
+    /** The way to open a filter that the manual leads with. */
+    @Test
+    void aNewProcessThatOpensUnfilledAfterRedisLostEverythingDoesNotKnow() {
+        filled(ours()).close();
+        server.call("FLUSHALL");
+        assertDoesNotKnow(theirs().openUnfilled(), State.UNFILLED);
+    }
+
     @Test
     void evictionMeansUnknown() {
         RedisFilter<String> filter = filled(ours());

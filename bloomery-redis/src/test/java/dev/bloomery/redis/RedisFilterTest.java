@@ -212,6 +212,26 @@ class RedisFilterTest extends OnOneServer {
     }
 
     @Test
+    void filtersOfAnyNameAndKeyTypeAreListedAndDeleted() {
+        RedisFilter<String> filter = filled(ours());
+        String odd = "用户 *}:record+%";
+        store.filter(odd, KeyType.longs()).openUnfilled();
+        server.call("HSET", "bloomery:{newer}:record", "format", "2");
+        server.call("MSET", "bloomery:{%}:record", "foreign", "bloomery:{a b}:record", "foreign");
+        server.call("EVAL", "for i = 1, 5000 do redis.call('SET', 'other' .. i, i) end", "0");
+
+        assertThat(otherStore.filters().keySet()).containsExactly("f", "newer", odd);
+        assertThat(otherStore.filters().values())
+                .extracting(FilterStatus::state)
+                .containsExactly(State.READY, State.INCOMPATIBLE, State.UNFILLED);
+        assertThatThrownBy(() -> otherStore.delete("newer")).hasMessageContaining("layout version 2");
+        assertThat(Stream.of("f", odd, "f", "never").map(otherStore::delete)).containsExactly(true, true, false, false);
+        assertThat(otherStore.filters()).containsOnlyKeys("newer");
+        assertThat(chunks(server, "f")).isEmpty();
+        assertDoesNotKnow(filter, State.MISSING);
+    }
+
+    @Test
     void aNameTakenOverByAnotherKeyTypeIsNotUsed() {
         RedisFilter<String> filter = filled(ours());
         theirs().attach().delete();

@@ -12,6 +12,7 @@ public final class RedisCluster implements AutoCloseable {
     private static final int SLOTS = 16_384;
 
     private final List<RedisServer> masters = new ArrayList<>();
+    private final List<RedisServer> replicas = new ArrayList<>();
     private final RedisServer[] owners = new RedisServer[SLOTS];
 
     /** Returns once every master knows where all slots are. */
@@ -32,6 +33,23 @@ public final class RedisCluster implements AutoCloseable {
             masters.add(master);
         }
         awaitReady();
+    }
+
+    /** Gives a master a replica that has caught up, and makes the cluster replace a master after two seconds of silence. */
+    public RedisServer addReplica(RedisServer master) throws IOException {
+        RedisServer replica = RedisServer.start("cluster-enabled yes", "cluster-announce-ip " + ServerProcess.HOST);
+        replicas.add(replica);
+        String masterId = master.call("CLUSTER", "MYID");
+        for (RedisServer known : masters) {
+            known.call("CONFIG", "SET", "cluster-node-timeout", "2000");
+            replica.call("CLUSTER", "MEET", ServerProcess.HOST, Integer.toString(known.port()));
+        }
+        replica.call("CONFIG", "SET", "cluster-node-timeout", "2000");
+        replica.await("cluster_state:ok", "CLUSTER", "INFO");
+        replica.call("CLUSTER", "REPLICATE", masterId);
+        replica.await("master_link_status:up", "INFO", "replication");
+        masters.forEach(known -> known.await("slave " + masterId, "CLUSTER", "NODES"));
+        return replica;
     }
 
     public void awaitReady() {
@@ -75,6 +93,7 @@ public final class RedisCluster implements AutoCloseable {
 
     @Override
     public void close() {
+        replicas.forEach(RedisServer::close);
         masters.forEach(RedisServer::close);
     }
 }

@@ -2,11 +2,16 @@ package dev.bloomery.redis.internal.filter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.List;
+import java.util.Optional;
 
 /** The Redis keys of one filter. The name is percent-encoded, so its braces and colons mean nothing to Redis. */
 public final class KeyNames {
+    /** The pattern of all records, for SCAN. */
+    static final String RECORDS = "bloomery:{*}:record";
+
     private static final int MAX_LENGTH = 200;
 
     private final String name;
@@ -19,6 +24,17 @@ public final class KeyNames {
         }
         this.name = name;
         this.start = "bloomery:{" + URLEncoder.encode(name, UTF_8);
+    }
+
+    /** The filter of a key that matches {@link #RECORDS}, or nothing if Bloomery did not make that key. */
+    static Optional<KeyNames> ofRecord(String key) {
+        try {
+            String encoded = key.substring(key.indexOf('{') + 1, key.lastIndexOf('}'));
+            return Optional.of(new KeyNames(URLDecoder.decode(encoded, UTF_8)))
+                    .filter(names -> names.record().contains(key));
+        } catch (IllegalArgumentException foreign) {
+            return Optional.empty();
+        }
     }
 
     public String name() {

@@ -56,6 +56,12 @@ public final class SharedFilter implements AutoCloseable {
         return view;
     }
 
+    /** Reads the record, and returns whether there is one, in any state and layout version. */
+    boolean isStored() {
+        View view = record.call("read");
+        return view.state() != State.MISSING || view.isBeingCreated();
+    }
+
     /** Creates a record without a generation, unless there is a record. */
     public View createUnfilled(Duration timeToLive) {
         return record.call("create", "unfilled", timeToLive.toMillis());

@@ -7,9 +7,9 @@ local replies, bytes_left = {}, 2097152
 
 local function poll(record, log, fingerprint, position)
   -- From the third field on, this is View.FINGERPRINT.
-  local it = redis.pcall('HMGET', record, 'server', 'sequence',
+  local it = call('HMGET', record, 'server', 'sequence',
     'incarnation', 'format', 'epoch', 'damage', 'creating', 'claim', 'old', 'expiresAt', 'maxWrite')
-  if it.err or (it[3] and it[1] ~= server) then
+  if it[3] and it[1] ~= server then
     return {}
   end
   for field = 3, #it do
@@ -31,6 +31,8 @@ local function poll(record, log, fingerprint, position)
 end
 
 for i = 1, #KEYS / 2 do
-  replies[i] = poll(KEYS[2 * i - 1], KEYS[2 * i], args[2 * i - 1], args[2 * i])
+  -- A key of the wrong type must not fail the other filters.
+  local ok, reply = pcall(poll, KEYS[2 * i - 1], KEYS[2 * i], args[2 * i - 1], args[2 * i])
+  replies[i] = ok and reply or {}
 end
 return replies

@@ -44,12 +44,11 @@ final class ApplicationRedis implements AutoCloseable {
         boolean first = !tried.getAndSet(true);
         AbstractRedisClient client = factory.getRequiredNativeClient();
         try {
-            return Section.REDIS.blaming(
-                    "timeout",
-                    timeout,
-                    () -> client instanceof RedisClusterClient cluster
-                            ? RedisStore.using(cluster, timeout)
-                            : RedisStore.using((RedisClient) client, timeout));
+            return client instanceof RedisClusterClient cluster
+                    ? RedisStore.using(cluster, timeout)
+                    : RedisStore.using((RedisClient) client, timeout);
+        } catch (IllegalArgumentException e) {
+            throw Section.REDIS.wrong("timeout", timeout, e);
         } catch (RedisUnavailableException e) {
             // A guard sits out an outage, but no waiting mends a wrong setting.
             if (first && NestedExceptionUtils.getRootCause(e) instanceof RedisCommandExecutionException refusal) {
