@@ -16,7 +16,8 @@ import java.util.StringJoiner;
  */
 final class Connector {
     static final String APPLICATION_NAME = "bloomery-changelog";
-    static final String PUBLICATION_OPTION = "bloomeryPublication";
+    private static final String PUBLICATION_OPTION = "bloomeryPublication";
+    private static final String PUBLISH_OPTION = "bloomeryPublish";
 
     /** How long the server keeps the slot of a process that has stopped answering. */
     private static final int SLOT_TIMEOUT_SECONDS = 20;
@@ -51,7 +52,8 @@ final class Connector {
             "targetServerType");
 
     /** Options that are taken out of the URL, which the driver logs, and passed beside it. */
-    private static final Set<String> MOVED = Set.of("user", "password", "sslpassword", "options", PUBLICATION_OPTION);
+    private static final Set<String> MOVED =
+            Set.of("user", "password", "sslpassword", "options", PUBLICATION_OPTION, PUBLISH_OPTION);
 
     private final Login login;
     private final Driver driver;
@@ -77,6 +79,9 @@ final class Connector {
         if (parts[0].contains(",")) {
             given.setProperty("targetServerType", "primary");
         }
+        // Only these names mean the same in SQL and in the stream's options.
+        require(PUBLICATION_OPTION, "[a-z_][a-z0-9_]{0,62}", "up to 63 lower-case letters, digits and underscores");
+        require(PUBLISH_OPTION, "true|false", "true or false");
         this.address = parts[0] + kept;
         this.driver = login.driver("org.postgresql.Driver", "org.postgresql:postgresql");
     }
@@ -88,6 +93,18 @@ final class Connector {
             throw new IllegalArgumentException(
                     "The option \"" + option + "\" in the URL " + login + " has a stray %. Write it as %25.");
         }
+    }
+
+    private void require(String option, String pattern, String allowed) {
+        String value = given.getProperty(option);
+        if (value != null && !value.matches(pattern)) {
+            throw new IllegalArgumentException(option + " is \"" + value + "\". Use " + allowed + ".");
+        }
+    }
+
+    /** Whether the user lets the guard create and extend the publication. */
+    boolean mayPublish() {
+        return Boolean.parseBoolean(given.getProperty(PUBLISH_OPTION, "true"));
     }
 
     String publication() {

@@ -31,7 +31,6 @@ public final class PostgresDatabase implements LoggedDatabase {
 
     public PostgresDatabase(Login login) {
         connector = new Connector(login);
-        Publication.checkName(connector.publication());
     }
 
     @Override
@@ -50,7 +49,7 @@ public final class PostgresDatabase implements LoggedDatabase {
             replicationObstacle(server).ifPresent(obstacles::add);
             Table table = Table.read(session, followed);
             obstacles.addAll(table.obstacles(server));
-            obstacles.addAll(new Publication(session, server, connector.publication()).obstacles(table));
+            obstacles.addAll(new Publication(session, server, connector).obstacles(table));
             obstacles.addAll(scanObstacles(followed, instance, scans));
             return obstacles;
         }

@@ -154,7 +154,7 @@ final class PostgresStream implements LogStream {
     }
 
     private Publication publication(Server server) throws SQLException {
-        return new Publication(catalog, server, connector.publication());
+        return new Publication(catalog, server, connector);
     }
 
     private static void refuse(List<String> obstacles) throws SQLException {

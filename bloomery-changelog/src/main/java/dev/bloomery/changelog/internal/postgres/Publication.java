@@ -38,14 +38,16 @@ final class Publication {
     private final Session session;
     private final Server server;
     private final String name;
+    private final boolean mayPublish;
     private final boolean exists;
     private final Options options;
     private final Map<Long, Entry> entries = new HashMap<>();
 
-    Publication(Session session, Server server, String name) throws SQLException {
+    Publication(Session session, Server server, Connector connector) throws SQLException {
         this.session = session;
         this.server = server;
-        this.name = name;
+        this.name = connector.publication();
+        this.mayPublish = connector.mayPublish();
         List<Options> found = session.rows(
                 OPTIONS,
                 row -> new Options(
@@ -59,15 +61,6 @@ final class Publication {
 
     private static boolean mayCreate(Session session) throws SQLException {
         return session.row("SELECT has_database_privilege(current_database(), 'CREATE')", row -> row.getBoolean(1));
-    }
-
-    /** Only names that mean the same in SQL and in the stream's options are taken. */
-    static String checkName(String name) {
-        if (!name.matches("[a-z_][a-z0-9_]{0,62}")) {
-            throw new IllegalArgumentException(Connector.PUBLICATION_OPTION + " is \"" + name
-                    + "\". Use up to 63 lower-case letters, digits and underscores, starting with a letter.");
-        }
-        return name;
     }
 
     /** What an administrator must do before the table can be followed. */
@@ -90,11 +83,13 @@ final class Publication {
             }
         }
         List<Member> missing = missing(table);
-        if (!missing.isEmpty() && !(options.owned && missing.stream().allMatch(Member::owned))) {
+        if (!missing.isEmpty()
+                && !(mayPublish && options.owned && missing.stream().allMatch(Member::owned))) {
             String after = table.obstacles(server).isEmpty()
                     ? ""
                     : " After the table's other problems are mended, and not before:";
-            obstacles.add("The role " + server.role() + " may not add " + table.followed() + " to the publication "
+            obstacles.add("The guard, as the role " + server.role() + ", may not add " + table.followed()
+                    + " to the publication "
                     + name + "." + after + " Have an administrator run " + (exists ? "" : create() + "; ")
                     + add(missing) + ";");
         }
@@ -106,9 +101,9 @@ final class Publication {
         if (exists) {
             return;
         }
-        if (!options.owned) {
-            throw new SQLException("The publication " + name + " does not exist, and the role " + server.role()
-                    + " may not create it. Have an administrator run " + create() + ";");
+        if (!mayPublish || !options.owned) {
+            throw new SQLException("The publication " + name + " does not exist, and the guard, as the role "
+                    + server.role() + ", may not create it. Have an administrator run " + create() + ";");
         }
         change(create());
     }

@@ -167,6 +167,9 @@ class ObstaclesTest {
 
         db.execute("ALTER TABLE users OWNER TO " + role.user());
         assertThat(obstacles(role, "users", "id")).isEmpty();
+        assertThat(obstacles(role.with("bloomeryPublish=false"), "users", "id")).hasSize(1);
+        assertThatThrownBy(() -> new Follower(role.with("bloomeryPublish=false")))
+                .hasMessageContaining("may not create it");
         try (Follower follower = new Follower(role.with("bloomeryPublication=user"))) {
             assertThat(follower.vouchesFor(follower.subscribe("users", "id"))).isTrue();
         }
