@@ -24,6 +24,7 @@ import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.UUID;
 import javax.net.ssl.SSLSocket;
 
@@ -37,6 +38,10 @@ final class DumpConnection extends InputStream {
 
     private static final int END = 0xFE;
     private static final int ERROR = 0xFF;
+
+    /** With these the driver does not connect to the URL's host, so the password must not be sent there. */
+    private static final List<String> OTHER_TRANSPORTS =
+            List.of("socketFactory", "socksProxyHost", "localSocket", "pipe", "dnsSrv");
 
     private final Socket socket;
     private final ByteArrayInputStream packets;
@@ -87,6 +92,12 @@ final class DumpConnection extends InputStream {
 
     private static PacketChannel logIn(MySqlUrl url, MySqlUrl.Host host, Socket socket)
             throws IOException, GeneralSecurityException {
+        for (String option : OTHER_TRANSPORTS) {
+            if (url.option(option) != null) {
+                throw new IOException("The URL has the option " + option + ", but the binlog is read over plain TCP or"
+                        + " TLS. Give the change log a URL with the server's host and port, without that option.");
+            }
+        }
         socket.connect(new InetSocketAddress(host.name(), host.port()), MySqlUrl.TIMEOUT_MILLIS);
         socket.setSoTimeout(MySqlUrl.TIMEOUT_MILLIS);
         socket.setTcpNoDelay(true);

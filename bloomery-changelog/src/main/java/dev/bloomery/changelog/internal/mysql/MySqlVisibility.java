@@ -10,8 +10,9 @@ import java.util.function.Predicate;
  * privilege.
  *
  * <p>A transaction takes a GTID, or an anonymous one, before it is written to the binlog. It owns that until InnoDB has
- * committed it, and then a GTID moves to {@code gtid_executed}. Transactions commit in the log's order. So if n are owned
- * now, at most the last n that the stream had read before are still invisible.
+ * committed it, and then a GTID moves to {@code gtid_executed}. Transactions commit in the log's order, and one that also
+ * writes a MyISAM table is logged as two. So if n are owned now, at most the last 2n that the stream had read before are
+ * still invisible.
  */
 final class MySqlVisibility implements Visibility {
     private final Session session;
@@ -32,7 +33,7 @@ final class MySqlVisibility implements Visibility {
         if (owned > 0 && !Session.isOn(row.get(1))) {
             return place -> false;
         }
-        long visible = read.transactions() - owned;
+        long visible = read.transactions() - 2 * owned;
         return place -> place.transactions() <= visible;
     }
 

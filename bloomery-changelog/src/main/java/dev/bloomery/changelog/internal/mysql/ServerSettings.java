@@ -7,8 +7,7 @@ import java.util.Map;
 
 /** The global variables that decide whether a server's binlog can be followed, and how. */
 final class ServerSettings {
-    /** The server's "access denied; you need the privilege", and its "access denied for user". */
-    private static final List<Integer> DENIED = List.of(1227, 1045);
+    private static final int PRIVILEGE_NEEDED = 1227;
 
     private final boolean mariaDb;
     private final Map<String, String> variables;
@@ -96,7 +95,7 @@ final class ServerSettings {
     }
 
     static boolean isDenial(SQLException failure) {
-        return DENIED.contains(failure.getErrorCode());
+        return failure.getErrorCode() == PRIVILEGE_NEEDED;
     }
 
     static String account(Session session) throws SQLException {

@@ -115,6 +115,7 @@ class BinlogConnectionTest {
         TestDatabase database = Server.MARIADB.other().newDatabase();
         try (Session session = Session.open(url(database))) {
             assertRefused(session, through("mysql", database, "sslMode=REQUIRED"), "does not offer it");
+            assertRefused(session, through("mysql", database, "socketFactory=a.Tunnel"), "option socketFactory");
         }
     }
 

@@ -9,6 +9,7 @@ import dev.bloomery.testkit.TestDatabase;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
@@ -101,6 +102,36 @@ class BinlogVisibilityTest {
             await("the second has ended", () -> follower.hasEnded(feed.transaction));
             assertThat(database.text("SELECT id FROM t WHERE id = 2")).isEqualTo("2");
             writer.get();
+        }
+    }
+
+    @Test
+    void aStatementThatMySqlLogsAsTwoTransactionsHasNotEndedEither() throws Exception {
+        TestDatabase database = Server.MYSQL
+                .newDatabase()
+                .execute(
+                        "CREATE TABLE t (id INT)",
+                        "CREATE TABLE u (id INT)",
+                        "CREATE TABLE t_audit (id INT) ENGINE = MyISAM",
+                        "CREATE TABLE u_audit (id INT) ENGINE = MyISAM",
+                        "CREATE TRIGGER gt AFTER INSERT ON t FOR EACH ROW INSERT INTO t_audit VALUES (1)",
+                        "CREATE TRIGGER gu AFTER INSERT ON u FOR EACH ROW INSERT INTO u_audit VALUES (1)");
+        try (Follower follower = new Follower(database)) {
+            Follower.Feed first = follower.follow("t", "id");
+            Follower.Feed second = follower.follow("u", "id");
+            List<FutureTask<Object>> writers = new ArrayList<>();
+            try (AutoCloseable stall = Server.MYSQL.stallingCommits()) {
+                writers.add(inBackground(database, "INSERT INTO t VALUES (1)"));
+                await("the first is logged", () -> first.transaction != null);
+                writers.add(inBackground(database, "INSERT INTO u VALUES (1)"));
+                await("the second is logged", () -> second.transaction != null);
+                follower.catchUp();
+                assertThat(follower.hasEnded(first.transaction)).isFalse();
+            }
+            for (FutureTask<Object> writer : writers) {
+                writer.get();
+            }
+            await("both have ended", () -> follower.hasEnded(second.transaction));
         }
     }
 
