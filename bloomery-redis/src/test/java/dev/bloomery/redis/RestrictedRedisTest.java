@@ -106,6 +106,8 @@ class RestrictedRedisTest {
                     }
                 }
 
+                guards.erase("items");
+
                 try (Deduplicator dedup = deduplicator(RedisDedupStore.using(store))) {
                     assertThat(Stream.of("a", "b", "a").map(key -> dedup.run(key, () -> {})))
                             .containsExactly(Outcome.PROCESSED, Outcome.PROCESSED, Outcome.DUPLICATE);

@@ -31,7 +31,10 @@ final class Users {
     }
 
     static GuardedTable live(GuardedTable.Builder builder) {
-        GuardedTable table = builder.build();
+        return awaitLive(builder.build());
+    }
+
+    static GuardedTable awaitLive(GuardedTable table) {
         if (!table.awaitLive(Duration.ofMinutes(2))) {
             throw new IllegalStateException("the guard is not live: " + table.stats());
         }

@@ -8,15 +8,16 @@ import dev.bloomery.guard.spi.SlotCache;
 import dev.bloomery.redis.RedisFilter;
 import dev.bloomery.redis.RedisStore;
 import dev.bloomery.redis.RedisUnavailableException;
+import dev.bloomery.redis.internal.filter.Poller;
 import dev.bloomery.redis.internal.link.LazyConnection;
 import dev.bloomery.redis.internal.link.Waits;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Redis as the place where a service's processes share their guards. One serves any number of guards and caches; close
@@ -44,6 +45,8 @@ public final class RedisGuardStore implements SharedStore, AutoCloseable {
 
     /** For each guard, the names of the filters that it opened, with their key types. */
     private final Map<String, Map<String, KeyType<?>>> filters = new ConcurrentHashMap<>();
+
+    private @Nullable Poller poller;
 
     private RedisGuardStore(Supplier<LazyConnection> connect, Duration lease) {
         long millis = lease.toMillis();
@@ -81,7 +84,14 @@ public final class RedisGuardStore implements SharedStore, AutoCloseable {
     public GuardFilter filter(String guard, String column, KeyType<Object> keyType, Duration takeover) {
         String name = new GuardKeys(guard).filter(column, keyType, lease);
         filters.computeIfAbsent(guard, first -> new ConcurrentHashMap<>()).put(name, keyType);
-        return new RedisGuardFilter(server, name, keyType, lease, takeover);
+        return new RedisGuardFilter(this::poller, name, keyType, lease, takeover);
+    }
+
+    private synchronized Poller poller() {
+        if (poller == null) {
+            poller = new Poller(server.link());
+        }
+        return poller;
     }
 
     @Override
@@ -119,11 +129,7 @@ public final class RedisGuardStore implements SharedStore, AutoCloseable {
                 }
             }
         });
-        byte[][] keys = new GuardKeys(guard)
-                .permanent()
-                .map(key -> key.getBytes(StandardCharsets.UTF_8))
-                .toArray(byte[][]::new);
-        Waits.join(server.link().call(redis -> redis.unlink(keys)));
+        new GuardKeys(guard).permanent().map(server.link()::unlink).toList().forEach(Waits::join);
         filters.remove(guard);
     }
 
