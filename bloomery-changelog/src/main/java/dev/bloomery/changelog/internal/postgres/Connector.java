@@ -16,6 +16,8 @@ import java.util.StringJoiner;
  */
 final class Connector {
     static final String APPLICATION_NAME = "bloomery-changelog";
+    static final String POOLER = "The change log's URL reaches a connection pooler. Give the primary's own address.";
+
     private static final String PUBLICATION_OPTION = "bloomeryPublication";
     private static final String PUBLISH_OPTION = "bloomeryPublish";
 
@@ -114,8 +116,12 @@ final class Connector {
     /** A session for short statements, each in a transaction of its own. */
     Session session() throws SQLException {
         Properties options = options(QUERIES);
-        options.setProperty("prepareThreshold", "1");
-        return new Session(login.connect(driver, address, options));
+        try {
+            return new Session(login.connect(driver, address, options));
+        } catch (SQLException e) {
+            boolean pooled = String.valueOf(e.getMessage()).contains("unsupported startup parameter");
+            throw pooled ? new SQLException(POOLER, e.getSQLState(), e) : e;
+        }
     }
 
     /** A session that can stream. Each statement in it, such as the one that makes the slot, gets the given time. */

@@ -41,6 +41,9 @@ public final class PostgresDatabase implements LoggedDatabase {
                 return List.of(
                         "The server runs PostgreSQL " + server.major() + ". Following its log needs 14 or newer.");
             }
+            if (!server.direct()) {
+                return List.of(Connector.POOLER);
+            }
             Instance instance = Instance.of(session);
             if (instance.standby()) {
                 return List.of(Instance.STANDBY);

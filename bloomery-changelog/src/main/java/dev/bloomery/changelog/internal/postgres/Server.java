@@ -69,8 +69,7 @@ record Server(
     List<String> obstacles() {
         List<String> obstacles = new ArrayList<>();
         if (!direct) {
-            obstacles.add("The change log's URL reaches a connection pooler, which drops a session's settings."
-                    + " Give the primary's own address.");
+            obstacles.add(Connector.POOLER);
         }
         if (!walLevel.equals("logical")) {
             obstacles.add(

@@ -8,7 +8,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Runs statements on a connection, one at a time. The driver keeps them prepared. */
+/** Runs statements on a connection, one at a time. The driver prepares those that repeat. */
 final class Session implements AutoCloseable {
     /** Turns the current row into a value. */
     interface RowReader<T> {
