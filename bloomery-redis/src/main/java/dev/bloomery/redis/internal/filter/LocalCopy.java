@@ -31,6 +31,7 @@ final class LocalCopy<T> {
     private static final Duration RETRY = Duration.ofMillis(100);
     private static final Duration RETRY_AFTER_ERROR = Duration.ofSeconds(30);
     private static final int RENEWALS_PER_LEASE = 4;
+    private static final int FEW_WAITERS = 8;
 
     /** An eighth of the log. A copy that rested while puts came this fast could fall behind the log's end. */
     private static final int BUSY_LOG_BYTES = 256 << 10;
@@ -59,6 +60,7 @@ final class LocalCopy<T> {
     private final KeyType<T> keyType;
     private final Ticker ticker;
     private final Executor loader;
+    private final Executor waker;
     private final Runnable resumeRenewals;
 
     /** The outcome of the step under way, or null if there is none. */
@@ -82,11 +84,18 @@ final class LocalCopy<T> {
     private int loadedChunks;
     private long logBytes;
 
-    LocalCopy(Source source, KeyType<T> keyType, Ticker ticker, Executor loader, Runnable resumeRenewals) {
+    LocalCopy(
+            Source source,
+            KeyType<T> keyType,
+            Ticker ticker,
+            Executor loader,
+            Executor waker,
+            Runnable resumeRenewals) {
         this.source = source;
         this.keyType = keyType;
         this.ticker = ticker;
         this.loader = loader;
+        this.waker = waker;
         this.resumeRenewals = resumeRenewals;
         this.usedAt = ticker.nanos();
         this.retryAt = usedAt;
@@ -212,10 +221,22 @@ final class LocalCopy<T> {
             } else {
                 Optional<Lease<T>> granted = grant(tail);
                 endStep(Duration.ZERO);
-                outcome.complete(granted);
+                deliver(outcome, granted);
             }
         });
         return outcome;
+    }
+
+    /**
+     * Waking thousands of threads takes longer than a lease. On the connection's thread it would hold up the next renewal,
+     * so that all of them would soon wait again.
+     */
+    private void deliver(CompletableFuture<Optional<Lease<T>>> outcome, Optional<Lease<T>> granted) {
+        if (outcome.getNumberOfDependents() > FEW_WAITERS) {
+            waker.execute(() -> outcome.complete(granted));
+        } else {
+            outcome.complete(granted);
+        }
     }
 
     private LogTail apply(LogTail tail) {

@@ -31,6 +31,7 @@ public final class Poller {
     final TaskQueue polls = new TaskQueue("redis-poll", 1, Link.LOG);
 
     final TaskQueue loads = new TaskQueue("redis-load", 2, Link.LOG);
+    final TaskQueue wakeUps = new TaskQueue("redis-wake", 2, Link.LOG);
     final TaskQueue sweeps = new TaskQueue("redis-sweep", 1, Link.LOG);
 
     private final Set<LocalCopy<?>> copies = ConcurrentHashMap.newKeySet();

@@ -96,7 +96,12 @@ public final class SharedFilter implements AutoCloseable {
     public <T> Lookups<T> start(KeyType<T> keyType, boolean localCopy) {
         LocalCopy<T> local = localCopy
                 ? new LocalCopy<>(
-                        new CopySource(record, chunks), keyType, Ticker.SYSTEM, poller.loads, poller::resumeRenewals)
+                        new CopySource(record, chunks),
+                        keyType,
+                        Ticker.SYSTEM,
+                        poller.loads,
+                        poller.wakeUps,
+                        poller::resumeRenewals)
                 : null;
         copy = local;
         poller.add(health, local);

@@ -35,7 +35,7 @@ class LeaseTest implements LocalCopy.Source {
     private int wakeUps;
     private long sequence;
     private final LocalCopy<String> copy =
-            new LocalCopy<>(this, KeyType.strings(), () -> now, loads::add, () -> wakeUps++);
+            new LocalCopy<>(this, KeyType.strings(), () -> now, loads::add, Runnable::run, () -> wakeUps++);
 
     @Override
     public CompletableFuture<LogTail> follow(LogTail last) {
