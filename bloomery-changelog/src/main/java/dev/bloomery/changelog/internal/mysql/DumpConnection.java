@@ -55,6 +55,17 @@ final class DumpConnection extends InputStream {
 
     /** Starts the dump on the session's server, and waits until the server has accepted it. */
     static DumpConnection open(MySqlUrl url, Session session, Session.LogStatus from) throws SQLException {
+        // The server drops an older reader that has the same id. People number their replicas far below 2^31.
+        return open(url, session, from, Integer.toUnsignedLong(new SecureRandom().nextInt() | Integer.MIN_VALUE));
+    }
+
+    /** Throws if {@link #open} would. For the id 0 the server ends the dump by itself, so no thread lingers there. */
+    static void probe(MySqlUrl url, Session session, Session.LogStatus from) throws SQLException {
+        open(url, session, from, 0).close();
+    }
+
+    private static DumpConnection open(MySqlUrl url, Session session, Session.LogStatus from, long serverId)
+            throws SQLException {
         String instance = session.instance();
         Socket socket = new Socket();
         try {
@@ -74,8 +85,6 @@ final class DumpConnection extends InputStream {
             if (from.offset() >>> Integer.SIZE != 0) {
                 throw new IOException("No reader can start past 4 GiB in " + from.file() + ". Run FLUSH BINARY LOGS.");
             }
-            // The server drops an older reader that has the same id. People number their replicas far below 2^31.
-            long serverId = Integer.toUnsignedLong(new SecureRandom().nextInt() | Integer.MIN_VALUE);
             channel.write(new DumpBinaryLogCommand(serverId, from.file(), from.offset()));
             DumpConnection dump = new DumpConnection(socket, channel.getInputStream());
             dump.nextPacket();

@@ -188,7 +188,7 @@ final class EventReader {
         if (first == null && commits) {
             router.loseAll("an XA transaction committed rows that were logged before the stream began");
         }
-        Progress end = leave();
+        Progress end = commit();
         if (first != null) {
             first.end = end;
             // Whoever finds it gone must also find a progress that includes its end.
@@ -197,9 +197,11 @@ final class EventReader {
         }
     }
 
-    private void commit() throws IOException {
+    private Progress commit() throws IOException {
         Transaction committed = current();
-        committed.end = leave();
+        Progress end = leave();
+        committed.end = end;
+        return end;
     }
 
     private Progress leave() {

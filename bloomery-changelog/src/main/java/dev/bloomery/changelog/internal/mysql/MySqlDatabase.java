@@ -51,7 +51,7 @@ public final class MySqlDatabase implements LoggedDatabase {
             start = new Session.LogStatus("", 4); // The start of the oldest file.
         }
         try {
-            DumpConnection.open(url, session, start).close();
+            DumpConnection.probe(url, session, start);
         } catch (SQLException e) {
             obstacles.add(
                     ServerSettings.isDenial(e)

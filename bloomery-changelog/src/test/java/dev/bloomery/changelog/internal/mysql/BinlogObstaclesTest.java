@@ -12,6 +12,7 @@ import dev.bloomery.guard.spi.log.LoggedDatabase;
 import dev.bloomery.testkit.TestDatabase;
 import java.sql.Connection;
 import java.util.List;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -149,6 +150,20 @@ class BinlogObstaclesTest {
         }
     }
 
+    /** The group is only configured. Starting it would open another port. */
+    @Test
+    void refusesAGroupWithSeveralPrimaries() throws Exception {
+        TestDatabase database = Server.MYSQL.newDatabase().execute("CREATE TABLE t (id INT)");
+        try (AutoCloseable plugin = Server.MYSQL.changing(
+                "INSTALL PLUGIN group_replication SONAME 'group_replication.so'",
+                "UNINSTALL PLUGIN group_replication")) {
+            database.execute("SET GLOBAL group_replication_group_name = '" + UUID.randomUUID() + "'");
+            assertThat(obstacles(database, "t", "id")).isEmpty();
+            database.execute("SET GLOBAL group_replication_single_primary_mode = OFF");
+            assertObstacle(database, "t", "id", "group_replication_single_primary_mode = ON");
+        }
+    }
+
     @ParameterizedTest
     @EnumSource
     void refusesScansOfAnotherServer(Server server) throws Exception {
@@ -170,8 +185,11 @@ class BinlogObstaclesTest {
         Server server = Server.MARIADB;
         TestDatabase database = server.newDatabase().execute("CREATE TABLE t (id INT)");
         try {
-            server.restartWith("--skip-log-bin");
-            assertObstacle(database, "t", "id", "binlog is off", "log_bin");
+            server.restartWith("--skip-log-bin", "--wsrep-on=ON", "--wsrep-provider=none");
+            assertThat(obstacles(database, "t", "id"))
+                    .satisfiesExactly(
+                            obstacle -> assertThat(obstacle).contains("binlog is off", "log_bin"),
+                            obstacle -> assertThat(obstacle).contains("Galera"));
 
             server.restartWith("--binlog-do-db=" + database.name(), "--binlog-ignore-db=logs");
             assertThat(obstacles(database, "t", "id"))
