@@ -133,8 +133,8 @@ public final class Guard<K> extends Guarded {
          * @throws GuardException if a guard of this name is in use with other settings
          */
         public Guard<K> build() {
-            requireDeployment();
-            Engine engine = new Engine(settings("keys", null), source, ticker);
+            requireDeployment(false);
+            Engine engine = new Engine(settings("keys", null, null), source, ticker);
             return new Guard<>(engine, engine.columns().get(0), List.of());
         }
 

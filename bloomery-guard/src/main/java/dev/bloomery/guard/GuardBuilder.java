@@ -1,6 +1,7 @@
 package dev.bloomery.guard;
 
 import dev.bloomery.guard.internal.Settings;
+import dev.bloomery.guard.internal.feed.log.LogSettings;
 import dev.bloomery.guard.spi.SharedStore;
 import dev.bloomery.internal.Arguments;
 import dev.bloomery.internal.runtime.Ticker;
@@ -12,8 +13,8 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The settings that {@link Guard.Builder} and {@link GuardedTable.Builder} share. One of {@link #shared} and {@link
- * #singleProcess} is required. A wrong value is refused at once.
+ * The settings that {@link Guard.Builder} and {@link GuardedTable.Builder} share. Unless a table {@linkplain GuardedTable.Builder#follow follows its change log},
+ * one of {@link #shared} and {@link #singleProcess} is required. A wrong value is refused at once.
  */
 public abstract sealed class GuardBuilder<B extends GuardBuilder<B>> permits Guard.Builder, GuardedTable.Builder {
     private static final String NAME = "[a-z0-9._-]{1,64}";
@@ -58,6 +59,9 @@ public abstract sealed class GuardBuilder<B extends GuardBuilder<B>> permits Gua
      *
      * <p><b>While Redis is down, guarded inserts and updates fail</b>, until it is back or the guard is {@linkplain
      * Guarded#switchOff switched off}.
+     *
+     * <p>A table that {@linkplain GuardedTable.Builder#follow follows its change log} uses Redis differently: one process reads
+     * the log and passes it on to the others. Its writes never need Redis.
      */
     public B shared(SharedStore store) {
         this.store = Objects.requireNonNull(store, "store is null");
@@ -187,11 +191,11 @@ public abstract sealed class GuardBuilder<B extends GuardBuilder<B>> permits Gua
         return Arguments.within(what, time, SHORTEST, LONGEST);
     }
 
-    final void requireDeployment() {
+    final void requireDeployment(boolean follows) {
         require(
-                singleProcess || store != null,
-                "Say where the filter lives: shared(store) if several processes write, or singleProcess() if every"
-                        + " write goes through this one guard object.");
+                follows || singleProcess || store != null,
+                "Say how the filter learns of new rows. For a table, follow(ChangeLog.of(url)) covers every writer. With wrapped writes,"
+                        + " choose shared(store) if several processes write, or singleProcess() if every write goes through this one guard object.");
         require(!singleProcess || store == null, "Choose shared(store) or singleProcess(), not both.");
         require(store == null || name != null, "A shared guard needs a name(...), by which its processes find it.");
         require(guardSwitch == null || !noSwitch, "Choose switchIn(...) or withoutSwitch(), not both.");
@@ -199,13 +203,13 @@ public abstract sealed class GuardBuilder<B extends GuardBuilder<B>> permits Gua
         require(automaticRebuilds || schedule == null, "Choose rebuildEvery(...) or rebuildOnlyOnRequest(), not both.");
     }
 
-    private static void require(boolean condition, String otherwise) {
+    static void require(boolean condition, String otherwise) {
         if (!condition) {
             throw new IllegalStateException(otherwise);
         }
     }
 
-    final Settings settings(String defaultName, @Nullable GuardSwitch defaultSwitch) {
+    final Settings settings(String defaultName, @Nullable GuardSwitch defaultSwitch, @Nullable LogSettings log) {
         return new Settings(
                 name == null ? defaultName : name,
                 store,
@@ -222,6 +226,7 @@ public abstract sealed class GuardBuilder<B extends GuardBuilder<B>> permits Gua
                 shadow,
                 automaticRebuilds,
                 schedule,
-                onAlarm);
+                onAlarm,
+                log);
     }
 }

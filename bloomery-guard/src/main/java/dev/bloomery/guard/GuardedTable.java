@@ -2,8 +2,11 @@ package dev.bloomery.guard;
 
 import dev.bloomery.guard.internal.Column;
 import dev.bloomery.guard.internal.Engine;
+import dev.bloomery.guard.internal.feed.log.LogSettings;
 import dev.bloomery.guard.internal.sql.SqlSource;
 import dev.bloomery.guard.internal.write.OpenWrite;
+import dev.bloomery.guard.spi.ChangeSource;
+import dev.bloomery.internal.Arguments;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -28,10 +31,12 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>{@code
  * GuardedTable users = GuardedTable.builder(dataSource::getConnection, "users")
- *         .columns("id", "email").singleProcess().build();
+ *         .columns("id", "email").follow(ChangeLog.of(jdbcUrl)).build();
  * Optional<User> user = users.column("email").get(email, repository::findByEmail);
- * users.write(Map.of("id", id, "email", email), () -> repository.insert(id, email));
  * }</pre>
+ *
+ * <p>A table that does not {@linkplain Builder#follow follow its change log} needs every insert and update wrapped in {@link
+ * #write} or a {@link GuardedWrite}.
  */
 public final class GuardedTable extends Guarded {
     private final ConnectionSource connections;
@@ -173,6 +178,8 @@ public final class GuardedTable extends Guarded {
     }
 
     public static final class Builder extends GuardBuilder<Builder> {
+        private static final Duration DEFAULT_BARRIER_WAIT = Duration.ofMillis(500);
+
         private record CatchUp(String column, Duration interval, Duration lateness) {}
 
         private final ConnectionSource connections;
@@ -180,6 +187,9 @@ public final class GuardedTable extends Guarded {
         private final Set<List<String>> groups = new LinkedHashSet<>();
         private @Nullable String schema;
         private @Nullable CatchUp catchUp;
+        private @Nullable ChangeSource log;
+        private @Nullable Duration staleness;
+        private @Nullable Duration barrierWait;
 
         private Builder(ConnectionSource connections, String table) {
             this.connections = Objects.requireNonNull(connections, "connections");
@@ -209,6 +219,39 @@ public final class GuardedTable extends Guarded {
         }
 
         /**
+         * Follows the database's change log, so that the guard learns of every committed row, whoever wrote it. No write needs to
+         * be wrapped, and none is slowed down or fails because of the guard.
+         *
+         * <p>Alone, each process reads the log and scans the table for itself. With {@link #shared}, one does so for all.
+         *
+         * @param log from {@code ChangeLog.of(jdbcUrl)}, in {@code bloomery-changelog}
+         */
+        public Builder follow(ChangeSource log) {
+            this.log = Objects.requireNonNull(log, "log is null");
+            return this;
+        }
+
+        /**
+         * Accepts that a row may be reported missing for this long after its commit, as on a read replica. An empty answer then
+         * waits for nothing. Without this, it first waits for a barrier: a query, shared by all who wait, for the end of the log.
+         *
+         * @param staleness at least 10 ms. When the log is further behind, lookups pass through.
+         */
+        public Builder maxStaleness(Duration staleness) {
+            this.staleness = Arguments.within("maxStaleness", staleness, Duration.ofMillis(10), Duration.ofHours(24));
+            return this;
+        }
+
+        /**
+         * How long a lookup waits for a barrier before it asks the database instead. Later lookups then pass through without
+         * waiting, until the log has caught up. The default is 500 ms.
+         */
+        public Builder maxBarrierWait(Duration wait) {
+            barrierWait = requirePositive("maxBarrierWait", wait);
+            return this;
+        }
+
+        /**
          * Looks for rows written behind the guard's back. Such a row is then reported missing only for about one
          * interval after its commit.
          *
@@ -227,11 +270,17 @@ public final class GuardedTable extends Guarded {
          * scan, in the background, has ended.
          *
          * @throws UnsupportedColumnException if the guard cannot follow a column's equality
-         * @throws GuardException if the database, the table or a column cannot be read, or a guard of this name is in
-         *     use with other settings
+         * @throws GuardException if the database, the table or a column cannot be read, the change log cannot be followed
+         *     (the message lists all that must change), or a guard of this name is in use with other settings
          */
         public GuardedTable build() {
-            requireDeployment();
+            requireDeployment(log != null);
+            require(
+                    log == null || catchUp == null,
+                    "Choose follow(...) or catchUp(...), not both. The change log has every row that a catch-up would find.");
+            require(
+                    log != null || (staleness == null && barrierWait == null),
+                    "maxStaleness(...) and maxBarrierWait(...) need follow(...).");
             if (groups.isEmpty()) {
                 throw new IllegalStateException("No column to guard. Name at least one with columns(...).");
             }
@@ -245,8 +294,17 @@ public final class GuardedTable extends Guarded {
             if (catchUp != null) {
                 source.catchUpBy(catchUp.column, catchUp.interval, catchUp.lateness);
             }
+            LogSettings following = log == null
+                    ? null
+                    : LogSettings.checked(
+                            log,
+                            source.followedTable(),
+                            chosen,
+                            connections,
+                            Objects.requireNonNullElse(staleness, Duration.ZERO),
+                            Objects.requireNonNullElse(barrierWait, DEFAULT_BARRIER_WAIT));
             return new GuardedTable(
-                    new Engine(settings(table, source.guardSwitch()), source, ticker), connections, chosen);
+                    new Engine(settings(table, source.guardSwitch(), following), source, ticker), connections, chosen);
         }
 
         @Override

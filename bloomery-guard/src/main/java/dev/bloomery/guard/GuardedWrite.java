@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  * throws, and call {@link #close} after the commit or the rollback.
  *
  * <p>From when a key is added until the write is closed, lookups of it in this process go straight to their loaders. So
- * the transaction finds its own rows, and no uncommitted value is cached.
+ * the transaction finds its own rows, and no uncommitted value is cached. On a table that follows its change log, that is all a
+ * write does: it calls no server, waits for nothing, and throws for no key.
  */
 public final class GuardedWrite implements AutoCloseable {
     private static final int ATTEMPTS = 2;

@@ -65,11 +65,13 @@ public final class RecurringTask implements AutoCloseable {
         cancelTimer();
     }
 
-    /** Waits at most so long for a run that is under way on another thread. An interrupt ends the wait, and is kept. */
+    /** Waits at most so long for a run that is due, or under way on another thread. An interrupt ends the wait, and is kept. */
     public synchronized void awaitIdle(Duration timeout) {
         long end = System.nanoTime() + timeout.toNanos();
         try {
-            while (runner != null && !runner.equals(Thread.currentThread()) && end - System.nanoTime() > 0) {
+            while ((runner != null || (due && !closed))
+                    && !Thread.currentThread().equals(runner)
+                    && end - System.nanoTime() > 0) {
                 TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
             }
         } catch (InterruptedException e) {

@@ -65,7 +65,7 @@ public final class Engine {
         lifecycle = new Lifecycle(settings.name(), ticker);
         deployment = Deployment.of(settings, ticker);
         queues = DatabaseQueues.of(source);
-        Mode mode = deployment.wrappedWrites();
+        Mode mode = deployment.mode();
         guard = connect(settings, source, lifecycle, deployment, mode);
         writes = mode.writes(guard);
         feed = mode.feed(guard, writes, queues);

@@ -2,6 +2,7 @@ package dev.bloomery.guard.internal;
 
 import dev.bloomery.guard.GuardAlarm;
 import dev.bloomery.guard.GuardSwitch;
+import dev.bloomery.guard.internal.feed.log.LogSettings;
 import dev.bloomery.guard.spi.SharedStore;
 import java.time.Duration;
 import java.util.function.Consumer;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * What a builder was told.
  *
  * @param store null for a single process
+ * @param log null for a guard that does not follow a change log
  * @param seeds gives each generation's seed
  * @param auditBudget zero for no audit
  * @param absenceLifetime zero to cache none
@@ -33,7 +35,8 @@ public record Settings(
         boolean shadow,
         boolean automaticRebuilds,
         @Nullable Duration schedule,
-        Consumer<GuardAlarm> onAlarm) {
+        Consumer<GuardAlarm> onAlarm,
+        @Nullable LogSettings log) {
 
     private static final int INTERVALS_A_LEASE = 5;
 

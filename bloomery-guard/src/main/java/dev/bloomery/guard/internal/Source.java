@@ -2,6 +2,8 @@ package dev.bloomery.guard.internal;
 
 import dev.bloomery.KeyType;
 import dev.bloomery.guard.UnsupportedColumnException;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -30,6 +32,14 @@ public interface Source {
 
     /** Throws {@link UnsupportedColumnException} if a column no longer folds as it did at the start. */
     default void verify() throws Exception {}
+
+    /** Takes each scan's connection before the scan, and throws if it must not be used. */
+    interface ScanCheck {
+        void accept(Connection connection) throws SQLException;
+    }
+
+    /** Call this before the first scan. Only a SQL table has connections to check. */
+    default void checkScansWith(ScanCheck check) {}
 
     /** About how many rows there are. */
     long count() throws Exception;

@@ -88,6 +88,6 @@ public interface GuardRecord {
     /** Leaves a message, in place of any other on that subject. */
     void post(String subject, String text);
 
-    /** Removes a message, unless another has replaced it. */
-    void withdraw(String subject, String text);
+    /** Removes a message, unless another has replaced it. Returns whether this call removed it. */
+    boolean withdraw(String subject, String text);
 }

@@ -19,6 +19,8 @@ public interface SharedStore {
 
     GuardRecord record(String guard);
 
+    RelayStore relay();
+
     /**
      * Adds each report to its guard's record, unless its settings differ, and reads that record, in as few calls as the
      * store allows. First a record is started afresh, with the report's settings, if its hold has run out or the switch

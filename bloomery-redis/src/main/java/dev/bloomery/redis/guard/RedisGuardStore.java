@@ -3,6 +3,7 @@ package dev.bloomery.redis.guard;
 import dev.bloomery.KeyType;
 import dev.bloomery.guard.spi.GuardFilter;
 import dev.bloomery.guard.spi.GuardRecord;
+import dev.bloomery.guard.spi.RelayStore;
 import dev.bloomery.guard.spi.SharedStore;
 import dev.bloomery.guard.spi.SlotCache;
 import dev.bloomery.redis.RedisFilter;
@@ -102,6 +103,11 @@ public final class RedisGuardStore implements SharedStore, AutoCloseable {
     @Override
     public List<CompletableFuture<GuardRecord.Content>> exchange(List<GuardRecord.Report> reports) {
         return RedisRecord.exchange(server, reports);
+    }
+
+    @Override
+    public RelayStore relay() {
+        return new RedisRelay(server);
     }
 
     @Override

@@ -146,8 +146,8 @@ record RedisRecord(LazyConnection server, String key) implements GuardRecord {
     }
 
     @Override
-    public void withdraw(String subject, String text) {
-        run("withdraw", MESSAGE + subject, text);
+    public boolean withdraw(String subject, String text) {
+        return succeeds("withdraw", MESSAGE + subject, text);
     }
 
     private static String field(Role role) {

@@ -83,10 +83,7 @@ function operations.post(field, message)
 end
 
 function operations.withdraw(field, message)
-  if it[field] == message then
-    redis.call('HDEL', key, field)
-  end
-  return {1}
+  return {it[field] == message and redis.call('HDEL', key, field) or 0}
 end
 
 function operations.read()

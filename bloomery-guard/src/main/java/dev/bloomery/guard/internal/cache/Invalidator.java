@@ -38,20 +38,40 @@ public final class Invalidator {
     /** Each cache on a server, with the slots whose clearing failed. */
     private final Map<SlotCache, Set<Long>> remote = new ConcurrentHashMap<>();
 
+    private volatile boolean hasReader;
+    private volatile boolean hasReaderOnServer;
+
     /** {@code values} is cleared even if this process has no reader, because another may cache values there. */
     public Invalidator(SlotCache absences, Optional<SlotCache> values, Trust trust, Lifecycle lifecycle) {
         this.absences = absences;
         this.trust = trust;
         this.lifecycle = lifecycle;
-        open(absences, () -> absences);
-        values.ifPresent(cache -> open(cache, () -> cache));
+        register(absences, absences);
+        values.ifPresent(cache -> register(cache, cache));
         this.inOwnStore = Set.copyOf(remote.keySet());
     }
 
     /** Returns the cache that belongs to the owner, and clears it on every write from now on. */
     public SlotCache open(Object owner, Supplier<SlotCache> create) {
         SlotCache known = local.get(owner);
-        SlotCache cache = known == null ? create.get() : known;
+        SlotCache cache = register(owner, known == null ? create.get() : known);
+        hasReader = true;
+        if (!(cache instanceof LocalCache)) {
+            hasReaderOnServer = true;
+        }
+        return cache;
+    }
+
+    /** Whether this process has a reader that caches values. */
+    public boolean hasReader() {
+        return hasReader;
+    }
+
+    public boolean hasReaderOnServer() {
+        return hasReaderOnServer;
+    }
+
+    private SlotCache register(Object owner, SlotCache cache) {
         if (cache instanceof LocalCache inProcess) {
             return local.computeIfAbsent(owner, first -> inProcess);
         }
@@ -82,6 +102,14 @@ public final class Invalidator {
                 .filter(chosen)
                 .map(cache -> clearOrOwe(cache, slots))
                 .toArray(CompletableFuture<?>[]::new));
+    }
+
+    /** Clears the slots on the servers that are not the guard's own store, without waiting. */
+    @SuppressWarnings("FutureReturnValueIgnored") // It never fails.
+    public void startClearingElsewhere(Collection<Long> slots) {
+        if (hasReaderOnServer) {
+            clearOnServers(slots, cache -> !isInOwnStore(cache));
+        }
     }
 
     public boolean isInOwnStore(SlotCache cache) {

@@ -15,10 +15,11 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * A cache in this process's memory. A slot is its own token: clearing drops it, and a late fill lands in an object that
- * nobody reads. It need not block, because keys with an open write in this process bypass every cache.
+ * nobody reads. It need not block, because keys that are being written bypass every cache in this process.
  */
 public final class LocalCache implements SlotCache {
     private static final int MOST_ENTRIES_A_SLOT = 32;
+    private static final long MOST_ABSENCES = 100_000;
 
     private record Kept(Object value, long until) {}
 
@@ -37,6 +38,10 @@ public final class LocalCache implements SlotCache {
                 .expireAfterAccess(lifetime.plus(TOKEN_LIFE))
                 .executor(Runnable::run)
                 .build();
+    }
+
+    public static LocalCache ofAbsences(Duration lifetime, Ticker ticker) {
+        return new LocalCache(MOST_ABSENCES, lifetime, ticker);
     }
 
     @Override

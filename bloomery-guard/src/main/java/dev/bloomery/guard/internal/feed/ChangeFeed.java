@@ -4,6 +4,7 @@ import dev.bloomery.guard.FeedStats;
 import dev.bloomery.guard.internal.Column;
 import dev.bloomery.guard.internal.rebuild.AbandonedException;
 import dev.bloomery.guard.internal.trust.Trust;
+import dev.bloomery.guard.spi.CacheKey;
 import dev.bloomery.guard.spi.GuardFilter.Successor;
 import dev.bloomery.guard.spi.GuardRecord.Build;
 import java.time.Duration;
@@ -71,8 +72,8 @@ public interface ChangeFeed {
         return "";
     }
 
-    /** Whether the slot's cache entries may be used and filled. Call this after reading them. */
-    default boolean mayCache(Column column, long slot) {
+    /** Whether the key's cache entries may be used and filled. Call this after reading them. */
+    default boolean mayCache(Column column, CacheKey key) {
         return true;
     }
 

@@ -95,7 +95,7 @@ final class CacheReads {
                 lookups.forEach(lookup -> keys.add(lookup.cacheKey()));
                 List<Entry> entries = new ArrayList<>(cache.read(keys));
                 for (int i = 0; i < keys.size(); i++) {
-                    if (!feed.mayCache(column, keys.get(i).slot())) {
+                    if (!feed.mayCache(column, keys.get(i))) {
                         entries.set(i, Entry.NOTHING);
                     }
                 }

@@ -18,7 +18,7 @@ import java.util.Optional;
 public interface Deployment {
     static Deployment of(Settings settings, Ticker ticker) {
         SharedStore store = settings.store();
-        return store == null ? new LocalDeployment(settings, ticker) : new SharedDeployment(settings, store);
+        return store == null ? new LocalDeployment(settings, ticker) : new SharedDeployment(settings, store, ticker);
     }
 
     TrustState.Rules rules(Source source);
@@ -30,8 +30,7 @@ public interface Deployment {
     /** The values that other processes may cache. */
     Optional<SlotCache> sharedValues();
 
-    /** The mode in which the filters get their keys from wrapped writes. */
-    Mode wrappedWrites();
+    Mode mode();
 
     /** The queue for work that reads the filters. */
     TaskQueue checks();

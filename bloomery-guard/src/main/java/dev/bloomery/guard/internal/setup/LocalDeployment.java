@@ -3,9 +3,12 @@ package dev.bloomery.guard.internal.setup;
 import dev.bloomery.guard.GuardSwitch;
 import dev.bloomery.guard.internal.GuardContext;
 import dev.bloomery.guard.internal.Lifecycle;
+import dev.bloomery.guard.internal.LocalFilter;
 import dev.bloomery.guard.internal.Settings;
 import dev.bloomery.guard.internal.Source;
 import dev.bloomery.guard.internal.cache.LocalCache;
+import dev.bloomery.guard.internal.feed.log.Distribution;
+import dev.bloomery.guard.internal.feed.log.LogSettings;
 import dev.bloomery.guard.internal.trust.RecordClient;
 import dev.bloomery.guard.internal.trust.Trust;
 import dev.bloomery.guard.internal.trust.TrustState;
@@ -18,9 +21,8 @@ import dev.bloomery.internal.runtime.Ticker;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** A guard that has all its state in this process. Nothing changes unseen, so its leases never end. */
+/** A guard that has all its state in this process. Nothing changes unseen, so its leases never end. It is also the mode of wrapped writes. */
 final class LocalDeployment implements Deployment, Mode {
-    private static final long MOST_ABSENCES = 100_000;
     private static final TaskQueue CHECKS = new TaskQueue("check", 2, Lifecycle.LOG);
 
     private final Settings settings;
@@ -57,8 +59,9 @@ final class LocalDeployment implements Deployment, Mode {
     }
 
     @Override
-    public Mode wrappedWrites() {
-        return this;
+    public Mode mode() {
+        LogSettings log = settings.log();
+        return log == null ? this : new FollowingMode(settings, log, database -> new Distribution.Alone(), ticker);
     }
 
     @Override
@@ -86,7 +89,7 @@ final class LocalDeployment implements Deployment, Mode {
 
     @Override
     public SlotCache absences() {
-        return new LocalCache(MOST_ABSENCES, settings.absenceLifetime(), ticker);
+        return LocalCache.ofAbsences(settings.absenceLifetime(), ticker);
     }
 
     @Override

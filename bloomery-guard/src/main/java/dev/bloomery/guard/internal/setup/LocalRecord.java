@@ -60,5 +60,7 @@ final class LocalRecord implements GuardRecord {
     }
 
     @Override
-    public void withdraw(String subject, String text) {}
+    public boolean withdraw(String subject, String text) {
+        return false;
+    }
 }

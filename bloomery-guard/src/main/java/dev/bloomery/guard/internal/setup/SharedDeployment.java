@@ -7,6 +7,8 @@ import dev.bloomery.guard.internal.GuardContext;
 import dev.bloomery.guard.internal.Lifecycle;
 import dev.bloomery.guard.internal.Settings;
 import dev.bloomery.guard.internal.Source;
+import dev.bloomery.guard.internal.feed.log.LogSettings;
+import dev.bloomery.guard.internal.feed.relay.Relay;
 import dev.bloomery.guard.internal.trust.KillSwitch;
 import dev.bloomery.guard.internal.trust.RecordClient;
 import dev.bloomery.guard.internal.trust.Trust;
@@ -17,6 +19,7 @@ import dev.bloomery.guard.spi.GuardFilter;
 import dev.bloomery.guard.spi.SharedStore;
 import dev.bloomery.guard.spi.SlotCache;
 import dev.bloomery.internal.runtime.TaskQueue;
+import dev.bloomery.internal.runtime.Ticker;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -41,22 +44,25 @@ final class SharedDeployment implements Deployment, Mode {
 
     private final Settings settings;
     private final SharedStore store;
+    private final Ticker ticker;
     private final List<Runnable> stops = new CopyOnWriteArrayList<>();
 
-    SharedDeployment(Settings settings, SharedStore store) {
+    SharedDeployment(Settings settings, SharedStore store, Ticker ticker) {
+        this.ticker = ticker;
         this.settings = settings;
         this.store = store;
     }
 
     @Override
     public TrustState.Rules rules(Source source) {
-        String agreed = "%s; maxWriteTime %s; checkInterval %s; %s%s"
+        String agreed = "%s; maxWriteTime %s; checkInterval %s; %s%s%s"
                 .formatted(
                         source.identity(),
                         settings.maxWriteTime(),
                         settings.checkInterval(),
                         store.settings(),
-                        settings.guardSwitch() == null ? "; no switch" : "");
+                        settings.guardSwitch() == null ? "; no switch" : "",
+                        settings.log() == null ? "" : "; " + Relay.SETTINGS);
         return new TrustState.Rules(
                 settings.name(),
                 agreed,
@@ -80,8 +86,11 @@ final class SharedDeployment implements Deployment, Mode {
     }
 
     @Override
-    public Mode wrappedWrites() {
-        return this;
+    public Mode mode() {
+        LogSettings log = settings.log();
+        return log == null
+                ? this
+                : new FollowingMode(settings, log, database -> new Relay(store.relay(), database, ticker), ticker);
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.bloomery.KeyType;
 import dev.bloomery.guard.ConnectionSource;
 import dev.bloomery.guard.GuardSwitch;
 import dev.bloomery.guard.internal.Source;
+import dev.bloomery.guard.spi.log.FollowedTable;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -29,6 +30,8 @@ public final class SqlSource implements Source {
     private final SqlTable table;
     private final String schema;
     private final Object address;
+    private final String name;
+    private ScanCheck scanCheck = connection -> {};
     private final List<List<String>> groups;
 
     /** For each group, the positions of its members in the table's selection. */
@@ -41,6 +44,7 @@ public final class SqlSource implements Source {
             throws SQLException {
         this.connections = connections;
         this.groups = groups;
+        this.name = name;
         List<String> names = groups.stream().flatMap(List::stream).distinct().toList();
         this.selected = names.size();
         this.members = groups.stream()
@@ -65,6 +69,21 @@ public final class SqlSource implements Source {
     /** Call this before the source is used. */
     public void catchUpBy(String column, Duration interval, Duration lateness) {
         cursor = new SqlCursor(table.find(column), interval, lateness);
+    }
+
+    /** The table and its guarded columns, as the database stores their names. */
+    public FollowedTable followedTable() {
+        return new FollowedTable(
+                schema,
+                name,
+                IntStream.range(0, selected)
+                        .mapToObj(i -> table.column(i).name())
+                        .toList());
+    }
+
+    @Override
+    public void checkScansWith(ScanCheck check) {
+        scanCheck = check;
     }
 
     /** The switch that lies beside the table. */
@@ -141,6 +160,7 @@ public final class SqlSource implements Source {
     public void scan(ObjIntConsumer<Object> keys) throws SQLException {
         @Nullable Object[] folded = new Object[selected];
         try (Connection connection = connections.open()) {
+            scanCheck.accept(connection);
             table.scan(connection, row -> {
                 read(row, folded);
                 for (int column = 0; column < members.length; column++) {

@@ -41,6 +41,7 @@ public final class RecordClient {
     private CompletableFuture<?> inFlight = CompletableFuture.completedFuture(true);
 
     private volatile boolean bypasses;
+    private volatile Runnable onReading = () -> {};
 
     public RecordClient(GuardRecord record, Transport transport, Settings settings, Trust trust, Lifecycle lifecycle) {
         this.record = record;
@@ -142,9 +143,15 @@ public final class RecordClient {
                 }
             });
             trust.update(state -> state.withContent(content, exchange.began, exchange.alarms));
+            onReading.run();
         } finally {
             exchange.done.complete(null);
         }
+    }
+
+    /** The listener runs after each reading of the record, and must not block. */
+    public void onReading(Runnable listener) {
+        onReading = listener;
     }
 
     /** From now on this process may commit rows without putting them in any shared filter. */

@@ -1,4 +1,4 @@
-package dev.bloomery.guard.internal.setup;
+package dev.bloomery.guard.internal;
 
 import dev.bloomery.BloomFilter;
 import dev.bloomery.FilterStats;
@@ -19,6 +19,19 @@ public final class LocalFilter implements GuardFilter {
 
     public LocalFilter(KeyType<Object> keyType) {
         this.keyType = keyType;
+    }
+
+    public KeyType<Object> keyType() {
+        return keyType;
+    }
+
+    public @Nullable BloomFilter<Object> live() {
+        return live;
+    }
+
+    /** Switches to a complete filter from elsewhere. A successor goes on being filled. */
+    public synchronized void replace(BloomFilter<Object> complete) {
+        live = complete;
     }
 
     @Override
