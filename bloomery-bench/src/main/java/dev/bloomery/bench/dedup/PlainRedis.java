@@ -14,6 +14,8 @@ import java.util.regex.Pattern;
 /** A Redis server, with the usual recipe and Bloomery's store on it. */
 final class PlainRedis implements AutoCloseable {
     private static final SetArgs NX_EX = SetArgs.Builder.nx().ex(Messages.WINDOW);
+    private static final SetArgs CLAIM = SetArgs.Builder.nx().ex(30);
+    private static final SetArgs DONE = SetArgs.Builder.ex(Messages.WINDOW);
 
     private final RedisServer server = RedisServer.start();
     private final RedisClient client = RedisClient.create(server.uri());
@@ -22,12 +24,33 @@ final class PlainRedis implements AutoCloseable {
 
     PlainRedis() throws IOException {}
 
-    /** Sends {@code SET key 1 NX EX} for each key, without waiting between them. */
+    /** The usual recipe, which loses a message if its consumer dies: {@code SET NX} alone. */
     void setNx(List<String> keys) {
+        set(keys, "1", NX_EX);
+    }
+
+    /** The safe recipe: {@code SET NX} to claim, and {@code SET} when the work is done. */
+    void claimThenSet(List<String> keys) {
+        set(keys, "0", CLAIM);
+        set(keys, "1", DONE);
+    }
+
+    /** Sends a command for each key, without waiting between them. */
+    private void set(List<String> keys, String value, SetArgs options) {
         List<CompletableFuture<String>> replies = keys.stream()
-                .map(key -> connection.async().set(key, "1", NX_EX).toCompletableFuture())
+                .map(key -> connection.async().set(key, value, options).toCompletableFuture())
                 .toList();
         replies.forEach(CompletableFuture::join);
+    }
+
+    /** The processor time that Redis has used. */
+    double cpuMicros() {
+        Matcher seconds = Pattern.compile("used_cpu_(?:sys|user):([\\d.]+)")
+                .matcher(connection.sync().info("cpu"));
+        return 1e6
+                * seconds.results()
+                        .mapToDouble(found -> Double.parseDouble(found.group(1)))
+                        .sum();
     }
 
     long usedMemory() {

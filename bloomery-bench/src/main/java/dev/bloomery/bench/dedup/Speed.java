@@ -33,6 +33,7 @@ final class Speed {
         final Step step;
         final double[] rates = new double[TURNS];
         final double[] calls = new double[TURNS];
+        final double[] redisMicros = new double[TURNS];
 
         Rival(String name, int messages, Step step) {
             this.name = name;
@@ -51,10 +52,16 @@ final class Speed {
             speed.race(redis);
             speed.opened.forEach(Deduplicator::close);
         }
-        System.out.println("| Way | Messages a second | Script calls a message or batch |\n|---|--:|--:|");
+        System.out.println(
+                "| Way | Messages a second | Script calls a message or batch | Redis CPU a message, µs |\n|---|--:|--:|--:|");
         for (Rival rival : speed.rivals) {
             System.out.printf(
-                    Locale.ROOT, "| %s | %,.0f | %.2f |%n", rival.name, median(rival.rates), median(rival.calls));
+                    Locale.ROOT,
+                    "| %s | %,.0f | %.2f | %.1f |%n",
+                    rival.name,
+                    median(rival.rates),
+                    median(rival.calls),
+                    median(rival.redisMicros));
         }
     }
 
@@ -77,9 +84,11 @@ final class Speed {
         add("a database lookup", 1, () -> orders.exists(messages.next()));
         add("confirmed, on the heap", 1, () -> onHeap.run(messages.next(), () -> {}));
         add("`SET NX EX`", 1, () -> redis.setNx(messages.next(1)));
+        add("`SET NX`, then `SET`", 1, () -> redis.claimThenSet(messages.next(1)));
         add("confirmed, in Redis", 1, () -> confirmed.run(messages.next(), () -> {}));
         add("filter only, in Redis", 1, () -> filterOnly.run(messages.next(), () -> {}));
         add("`SET NX EX`, pipelines of 32", BATCH, () -> redis.setNx(messages.next(BATCH)));
+        add("`SET NX`, then `SET`, pipelines of 32", BATCH, () -> redis.claimThenSet(messages.next(BATCH)));
         add("confirmed, in Redis, batches of 32", BATCH, () -> messages.run(confirmed, BATCH));
         add("filter only, in Redis, batches of 32", BATCH, () -> messages.run(filterOnly, BATCH));
         add("an insert under a unique key alone", 1, () -> {
@@ -118,12 +127,14 @@ final class Speed {
         for (int turn = -WARM_UP_TURNS; turn < TURNS; turn++) {
             for (Rival rival : rivals) {
                 long calls = redis.scriptCalls();
+                double cpu = redis.cpuMicros();
                 long steps = 0;
                 long start = System.nanoTime();
                 for (; System.nanoTime() - start < TURN_NANOS; steps++) {
                     rival.step.run();
                 }
                 rival.rates[Math.max(0, turn)] = 1e9 * steps * rival.messages / (System.nanoTime() - start);
+                rival.redisMicros[Math.max(0, turn)] = (redis.cpuMicros() - cpu) / steps / rival.messages;
                 rival.calls[Math.max(0, turn)] = (double) (redis.scriptCalls() - calls) / steps;
             }
         }

@@ -60,7 +60,8 @@ public final class Sizing {
         return best;
     }
 
-    private static @Nullable Layout withLines(long keys, double fpp, int linesPerKey) {
+    /** The smallest layout with so many lines for each key, or null if there is none. */
+    public static @Nullable Layout withLines(long keys, double fpp, int linesPerKey) {
         return search(keys, fpp, grid -> new LineLayout(grid, linesPerKey));
     }
 

@@ -4,22 +4,30 @@ import dev.bloomery.dedup.spi.ClaimResult;
 import dev.bloomery.dedup.spi.ClaimSet;
 import dev.bloomery.dedup.spi.Terms;
 import dev.bloomery.internal.runtime.Ticker;
+import dev.bloomery.redis.internal.link.Script;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The claims of one call, under one token. Waits for Redis are not interrupted: they end with its timeout, and an
  * interrupted worker must still record its work and free its keys.
  */
 final class RedisClaimSet implements ClaimSet {
+    private static final int FAILED = -1;
     private static final int NEW = 0;
     private static final int MAYBE = 1;
     private static final int COLD = 2;
     private static final int BUSY = 3;
     private static final int SATURATED = 4;
+    private static final byte NO_PUT = -1;
 
     private final Scripts scripts;
     private final Terms terms;
@@ -28,7 +36,12 @@ final class RedisClaimSet implements ClaimSet {
     private final String[] claims;
     private final String token;
     private final int[] replies;
+    private final @Nullable PreparedPut[] prepared;
     private final Consumer<RedisClaimSet> onRelease;
+    private final long sentAt;
+
+    /** Redis's time when it took the claims, which is not before {@link #sentAt}. */
+    private long claimedAtMillis;
 
     private final boolean[] lost;
     private long renewedAt;
@@ -50,22 +63,61 @@ final class RedisClaimSet implements ClaimSet {
         this.onRelease = onRelease;
         this.token = scripts.newToken();
         this.lost = new boolean[hashes.length];
-        this.renewedAt = ticker.nanos();
-        if (scripts.isQuiet()) {
-            this.replies = new int[hashes.length];
-            Arrays.fill(replies, Scripts.FAILED);
-        } else {
-            this.replies =
-                    call("claim", index -> true, index -> terms.putFirst()).join();
+        this.replies = new int[hashes.length];
+        this.prepared = new PreparedPut[hashes.length];
+        this.sentAt = ticker.nanos();
+        this.renewedAt = sentAt;
+        Arrays.fill(replies, FAILED);
+        if (!scripts.isQuiet()) {
+            await(send(Scripts.CLAIM, index -> true, call -> List.of()), this::noteClaims);
         }
     }
 
-    private CompletableFuture<int[]> call(String operation, IntPredicate wanted, IntPredicate put) {
-        return scripts.each(operation, token, hashes, wanted, put, index -> claims[index]);
+    /** The indexes of the keys that went in one call, and its reply. */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+    private record Call(int[] indexes, CompletableFuture<List<Object>> reply) {}
+
+    private List<Call> send(Script script, IntPredicate wanted, Function<int[], List<Object>> arguments) {
+        List<Call> calls = new ArrayList<>();
+        for (int[] call : scripts.split(hashes, wanted)) {
+            calls.add(new Call(call, scripts.send(script, token, hashes, call, claims, arguments.apply(call))));
+        }
+        return calls;
+    }
+
+    /** Passes over the calls that fail. */
+    private static void await(List<Call> calls, BiConsumer<int[], List<Object>> reader) {
+        for (Call call : calls) {
+            reader.accept(
+                    call.indexes, call.reply.exceptionally(failure -> List.of()).join());
+        }
+    }
+
+    private void noteClaims(int[] call, List<Object> reply) {
+        for (int at = 1, key = 0; at < reply.size(); key++) {
+            claimedAtMillis = Math.max(claimedAtMillis, (Long) reply.get(0));
+            replies[call[key]] = ((Long) reply.get(at++)).intValue();
+            int strings = at;
+            while (at < reply.size() && reply.get(at) instanceof byte[]) {
+                at++;
+            }
+            prepared[call[key]] = at == strings ? null : new PreparedPut(reply.subList(strings, at));
+        }
+    }
+
+    private synchronized void noteLosses(int[] call, List<Object> numbers) {
+        for (Object number : numbers) {
+            lost[call[((Long) number).intValue() - 1]] = true;
+        }
     }
 
     boolean metColdShard() {
-        return Arrays.stream(replies).anyMatch(reply -> reply == COLD);
+        for (int reply : replies) {
+            if (reply == COLD) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** A claim whose call failed may have been taken all the same. */
@@ -74,7 +126,7 @@ final class RedisClaimSet implements ClaimSet {
     }
 
     private boolean holds(int index) {
-        return mayHold(index) && replies[index] != Scripts.FAILED;
+        return mayHold(index) && replies[index] != FAILED;
     }
 
     @Override
@@ -98,17 +150,15 @@ final class RedisClaimSet implements ClaimSet {
     synchronized void renewIfDue() {
         long now = ticker.nanos();
         if (!released && now - renewedAt >= terms.claimTime().toNanos() / 4) {
-            call("renew", this::holds, index -> terms.putFirst()).thenAccept(renewed -> note(renewed, now));
+            CompletableFuture.allOf(send(Scripts.RENEW, this::holds, call -> List.of()).stream()
+                            .map(call -> call.reply.thenAccept(numbers -> noteLosses(call.indexes, numbers)))
+                            .toArray(CompletableFuture<?>[]::new))
+                    .thenRun(() -> noteRenewal(now));
         }
     }
 
-    private synchronized void note(int[] renewed, long sent) {
-        boolean all = true;
-        for (int i = 0; i < renewed.length; i++) {
-            lost[i] |= renewed[i] > 0;
-            all &= renewed[i] != Scripts.FAILED;
-        }
-        if (all && sent - renewedAt > 0) {
+    private synchronized void noteRenewal(long sent) {
+        if (sent - renewedAt > 0) {
             renewedAt = sent;
         }
     }
@@ -119,12 +169,37 @@ final class RedisClaimSet implements ClaimSet {
             released = true;
         }
         onRelease.accept(this);
-        CompletableFuture<int[]> reply = call("release", this::mayHold, index -> terms.putFirst() || done[index]);
-        int[] freed = scripts.isQuiet() ? new int[hashes.length] : reply.join();
-        synchronized (this) {
-            return (int) IntStream.range(0, freed.length)
-                    .filter(index -> holds(index) && (lost[index] || freed[index] > 0))
-                    .count();
+        List<Call> calls = send(Scripts.RELEASE, this::mayHold, call -> puts(call, done));
+        if (!scripts.isQuiet()) {
+            await(calls, this::noteLosses);
         }
+        return countLost();
+    }
+
+    private List<Object> puts(int[] call, boolean[] done) {
+        // This errs on the late side, which at worst costs a put in Lua.
+        long nowMillis = claimedAtMillis + TimeUnit.NANOSECONDS.toMillis(ticker.nanos() - sentAt) + 2;
+        byte[] writes = new byte[call.length];
+        List<Object> arguments = new ArrayList<>();
+        arguments.add(writes);
+        for (int at = 0; at < call.length; at++) {
+            PreparedPut put = prepared[call[at]];
+            if (!terms.putFirst() && !done[call[at]]) {
+                writes[at] = NO_PUT;
+            } else if (put != null && put.isOpenAt(nowMillis) && put.fits(scripts.shards.stageRate)) {
+                writes[at] = (byte) put.addTo(arguments, hashes[call[at]]);
+            } else {
+                arguments.add("");
+            }
+        }
+        return arguments;
+    }
+
+    private synchronized int countLost() {
+        int count = 0;
+        for (int i = 0; i < lost.length; i++) {
+            count += holds(i) && lost[i] ? 1 : 0;
+        }
+        return count;
     }
 }

@@ -8,9 +8,9 @@ import dev.bloomery.dedup.spi.Terms;
 import dev.bloomery.internal.runtime.RecurringTask;
 import dev.bloomery.internal.runtime.TaskQueue;
 import dev.bloomery.internal.runtime.Ticker;
-import dev.bloomery.redis.RedisUnavailableException;
 import dev.bloomery.redis.dedup.Scripts.Shard;
 import dev.bloomery.redis.internal.link.LazyConnection;
+import dev.bloomery.redis.internal.link.Waits;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
@@ -135,17 +135,10 @@ final class RedisMemory implements Memory {
         @Override
         public void put(long[] hashes, int count) {
             scripts.lock(token, terms.claimTime());
-            int[] replies = scripts.each(
-                            "put",
-                            token,
-                            hashes,
-                            i -> i < count && !marks[Shards.of(hashes[i])].isEmpty(),
-                            i -> true,
-                            null)
-                    .join();
-            if (Arrays.stream(replies).anyMatch(reply -> reply == Scripts.FAILED)) {
-                throw new RedisUnavailableException("Redis did not take the keys: " + scripts.failure(), null);
-            }
+            scripts.split(hashes, i -> i < count && !marks[Shards.of(hashes[i])].isEmpty()).stream()
+                    .map(call -> scripts.send(Scripts.WARM, token, hashes, call, null, List.of()))
+                    .toList()
+                    .forEach(Waits::join);
         }
 
         @Override

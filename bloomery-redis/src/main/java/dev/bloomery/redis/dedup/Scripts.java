@@ -13,6 +13,7 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -21,12 +22,16 @@ import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the scripts. Each method is one round trip: it cuts its keys into calls, and sends them all at once. */
+/** Sends one deduplicator's scripts, and remembers whether the last one failed. */
 final class Scripts {
-    /** The reply for a key whose call failed. */
-    static final int FAILED = -1;
+    static final Script CLAIM = Script.trusting(Scripts.class, "shard.lua", "claim.lua");
+    static final Script RENEW = Script.trusting(Scripts.class, "shard.lua", "renew.lua", "put.lua");
+    static final Script WARM = Script.trusting(Scripts.class, "shard.lua", "warm.lua", "put.lua");
 
-    private static final Script KEYS = Script.trusting(Scripts.class, "shard.lua", "keys.lua");
+    /** It seldom gets past its first part, which needs neither the replication id nor the time. */
+    static final Script RELEASE = Script.of(
+            Scripts.class, "release.lua", "/dev/bloomery/redis/internal/link/trust.lua", "shard.lua", "put.lua");
+
     private static final Script SWEEP = Script.trusting(Scripts.class, "shard.lua", "sweep.lua");
     private static final Script LOCK = Script.of(Scripts.class, "lock.lua");
 
@@ -36,7 +41,7 @@ final class Scripts {
     private static final int CALL_SHARDS = 16;
 
     private final LazyConnection store;
-    private final Shards shards;
+    final Shards shards;
     private final Ticker ticker;
     private final Runnable onOutage;
     private final AtomicLong tokens = new AtomicLong(new SecureRandom().nextLong());
@@ -78,75 +83,54 @@ final class Scripts {
         return failure != null && ticker.nanos() - quietUntil < 0;
     }
 
-    /**
-     * Runs an operation of {@code keys.lua} for the wanted ones of the hashes. The future never fails.
-     *
-     * @param claims the name of each one's claim, if the operation needs it
-     * @return a reply for each hash; zero for those that are not wanted
-     */
-    CompletableFuture<int[]> each(
-            String operation,
-            String token,
-            long[] hashes,
-            IntPredicate wanted,
-            IntPredicate put,
-            @Nullable IntFunction<String> claims) {
+    /** Cuts the wanted ones of the hashes into calls, and returns the indexes of each call's hashes. */
+    List<int[]> split(long[] hashes, IntPredicate wanted) {
+        boolean byShard = isCluster();
         long[] order = new long[hashes.length];
         int count = 0;
         for (int i = 0; i < hashes.length; i++) {
             if (wanted.test(i)) {
-                order[count++] = (long) Shards.of(hashes[i]) << 32 | i;
+                order[count++] = (byShard ? (long) Shards.of(hashes[i]) << 32 : 0) | i;
             }
         }
         Arrays.sort(order, 0, count);
-        int[] replies = new int[hashes.length];
-        List<CompletableFuture<?>> calls = new ArrayList<>();
+        List<int[]> calls = new ArrayList<>();
         for (int from = 0, to; from < count; from = to) {
-            to = endOfCall(order, from, count);
-            int[] indexes = Arrays.stream(order, from, to)
-                    .mapToInt(entry -> (int) entry)
-                    .toArray();
-            List<Object> keys = new ArrayList<>();
-            byte[] entries = entries(hashes, indexes, put, keys);
-            for (int at = 0; claims != null && at < indexes.length; at++) {
-                keys.add(claims.apply(indexes[at]));
+            to = from + 1;
+            while (to < Math.min(count, from + CALL_KEYS) && order[to] >>> 32 == order[from] >>> 32) {
+                to++;
             }
-            calls.add(eval(KEYS, keys, List.of(shards.settings(), token, operation, entries))
-                    .handle((reply, failed) -> {
-                        for (int at = 0; at < indexes.length; at++) {
-                            replies[indexes[at]] = failed == null ? ((Long) reply.get(at)).intValue() : FAILED;
-                        }
-                        return replies;
-                    }));
+            int[] call = new int[to - from];
+            for (int at = 0; at < call.length; at++) {
+                call[at] = (int) order[from + at];
+            }
+            calls.add(call);
         }
-        return CompletableFuture.allOf(calls.toArray(CompletableFuture<?>[]::new))
-                .thenApply(all -> replies);
+        return calls;
     }
 
-    private int endOfCall(long[] order, int from, int count) {
-        int limit = Math.min(count, from + CALL_KEYS);
-        int to = from + 1;
-        while (to < limit && (order[to] >>> 32 == order[from] >>> 32 || !isCluster())) {
-            to++;
+    /**
+     * Sends one call.
+     *
+     * @param claims the name of each hash's claim, if the script needs it
+     * @param more the arguments after the probes
+     */
+    CompletableFuture<List<Object>> send(
+            Script script, String token, long[] hashes, int[] call, String @Nullable [] claims, List<Object> more) {
+        List<Object> keys = new ArrayList<>(2 * call.length);
+        ByteBuffer probes =
+                ByteBuffer.allocate(call.length * Shards.PROBE_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        for (int index : call) {
+            keys.add(shards.name(Shards.of(hashes[index])));
+            Shards.probes(hashes[index], probes);
         }
-        return to;
-    }
-
-    /** Encodes the keys, and lists their shards. */
-    private byte[] entries(long[] hashes, int[] indexes, IntPredicate put, List<Object> shardNames) {
-        ByteBuffer entries =
-                ByteBuffer.allocate(indexes.length * (2 + Shards.PROBE_BYTES)).order(ByteOrder.LITTLE_ENDIAN);
-        int last = -1;
-        for (int index : indexes) {
-            int shard = Shards.of(hashes[index]);
-            if (shard != last) {
-                shardNames.add(shards.name(shard));
-                last = shard;
-            }
-            entries.put((byte) shardNames.size()).put((byte) (put.test(index) ? 1 : 0));
-            Shards.probes(hashes[index], entries);
+        for (int at = 0; claims != null && at < call.length; at++) {
+            keys.add(claims[call[at]]);
         }
-        return entries.array();
+        List<Object> arguments = new ArrayList<>(3 + more.size());
+        Collections.addAll(arguments, shards.settings(), token, probes.array());
+        arguments.addAll(more);
+        return eval(script, keys, arguments);
     }
 
     /**

@@ -21,9 +21,13 @@ final class Shards {
     private static final int MAX_STAGES = 16;
     private static final int LEAST_CAPACITY = 64;
     private static final int SETTINGS_BYTES = 34;
+    private static final double MEMORY_ALLOWANCE = 1.25;
 
     /** A script copies a whole shard when it adds or drops a stage, and Redis waits meanwhile. */
     private static final long MAX_STAGE_BYTES = 1 << 20;
+
+    /** The share of the rate that a stage promises. It does not change with the expected keys. */
+    final double stageRate;
 
     private final String start;
     private final byte[][] names = new byte[COUNT][];
@@ -34,29 +38,41 @@ final class Shards {
         for (int shard = 0; shard < COUNT; shard++) {
             names[shard] = (start + shard + "}").getBytes(UTF_8);
         }
+        stageRate = terms.fpp() / MAX_STAGES;
         double share = terms.expectedKeys() / (double) (SLICES * COUNT);
         // Chance gives some shards more than their share, which should not cost them a stage.
         long capacity = Math.max(LEAST_CAPACITY, (long) Math.ceil(share + 3 * Math.sqrt(share)));
         long most = capacity * MAX_STAGES * COUNT;
         Limits.requireAtLeast(terms.fpp(), Limits.lowestRate(most), terms.expectedKeys());
         double rate = (terms.fpp() - Limits.collisionRate((double) most)) / MAX_STAGES;
-        if (!(Sizing.smallestWithLines(capacity, rate) instanceof LineLayout layout)
-                || layout.bytes() > MAX_STAGE_BYTES) {
+        if (!(Sizing.smallestWithLines(capacity, rate) instanceof LineLayout smallest)
+                || smallest.bytes() > MAX_STAGE_BYTES) {
             throw new IllegalArgumentException(terms.expectedKeys() + " keys at a rate of " + terms.fpp()
                     + " pass the limit of 1 GiB for a window's keys in Redis; shorten the window, raise the rate, or"
                     + " split the keys over several deduplicators");
         }
+        LineLayout layout = capacity == LEAST_CAPACITY ? smallest : withFewerLines(smallest, capacity, rate);
         settings = ByteBuffer.allocate(SETTINGS_BYTES)
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .put(code(terms.mode()))
                 .putDouble((double) terms.window().plusNanos(999_999).toMillis())
                 .putDouble((double) terms.claimTime().toMillis())
-                // The promised share, which does not change with the expected keys.
-                .putDouble(terms.fpp() / MAX_STAGES)
+                .putDouble(stageRate)
                 .putInt((int) capacity)
                 .putInt(layout.grid().lines())
                 .put((byte) layout.linesPerKey())
                 .array();
+    }
+
+    /** Each line of a key costs Redis several microseconds, so a stage may be somewhat larger if that saves lines. */
+    private static LineLayout withFewerLines(LineLayout smallest, long capacity, double rate) {
+        for (int lines = 1; lines < smallest.linesPerKey(); lines++) {
+            if (Sizing.withLines(capacity, rate, lines) instanceof LineLayout layout
+                    && layout.bytes() <= Math.min(MAX_STAGE_BYTES, MEMORY_ALLOWANCE * smallest.bytes())) {
+                return layout;
+            }
+        }
+        return smallest;
     }
 
     private static byte code(Terms.Mode mode) {
@@ -75,9 +91,20 @@ final class Shards {
     /** Writes a key's probes, as {@code shard.lua} reads them, to a little-endian buffer. */
     static void probes(long hash, ByteBuffer out) {
         for (int line = 0; line < LineLayout.MAX_LINES_PER_KEY; line++) {
-            out.putInt((int) (Mixing.remix(hash, 2 * line + 1) >>> 32));
-            out.putLong(Mixing.remix(hash, 2 * line + 2) & 0x3F3F3F3F3F3F3F3FL);
+            out.putInt((int) pick(hash, line));
+            // Redis counts a byte's bits from the highest.
+            out.putLong(bits(hash, line) ^ 0x0707070707070707L);
         }
+    }
+
+    /** The 32 bits that pick one of a key's lines. */
+    static long pick(long hash, int line) {
+        return Mixing.remix(hash, 2 * line + 1) >>> 32;
+    }
+
+    /** A byte for each word of that line, with the number of the key's bit in it. */
+    static long bits(long hash, int line) {
+        return Mixing.remix(hash, 2 * line + 2) & 0x3F3F3F3F3F3F3F3FL;
     }
 
     byte[] settings() {

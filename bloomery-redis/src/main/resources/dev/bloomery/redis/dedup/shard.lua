@@ -1,98 +1,79 @@
 -- One shard of a time-window filter. It is a single string, so it is lost whole or not at all: a header, then the bits
 -- of its stages, oldest first. Each stage describes itself, so processes with different settings can share a shard.
--- ARGV[1] has the caller's settings, and ARGV[2] is a token that no other call has.
-local call, decode, encode = redis.call, struct.unpack, struct.pack
-local byte, sub, format, floor = string.byte, string.sub, string.format, math.floor
-local band, bor, lshift, rshift = bit.band, bit.bor, bit.lshift, bit.rshift
+--
+-- ARGV[1] has the caller's settings, and ARGV[2] is a token that no other call has. ARGV[3] has 96 bytes for each key:
+-- eight probes, each with 32 bits that pick a line, and then the offset of one bit in each of that line's words.
+--
+-- The header stays a string, and only the fields that are needed are decoded. A table for each stage would cost more
+-- than all the calls to Redis.
+local call, decode, encode, byte, sub = redis.call, struct.unpack, struct.pack, string.byte, string.sub
+local STAGE, STAGE_BYTES, MAX_STAGES, HEAD_BYTES, BITS_START = '<ddI4I4I4B', 29, 16, 70, 534
 
-local MAX_STAGES, HEAD, HEAD_BYTES, STAGE, STAGE_BYTES = 16, '<c4Bc40c16dB', 70, '<ddI4I4I4B', 29
-local BITS_START = HEAD_BYTES + MAX_STAGES * STAGE_BYTES
-local LINE = '<iiiiiiiiiiiiiiii'
-
-local mode, window, claim_time, rate, capacity, lines, per_key = decode('<BdddI4I4B', ARGV[1])
-local token = ARGV[2]
+local mode, window, claim_time, rate, capacity, lines, per_key = decode('<c1dddI4I4B', ARGV[1])
+local token, probes = ARGV[2], ARGV[3]
+local stamp = 'BLD1' .. mode .. server
 local time = call('TIME')
-local now = time[1] * 1000 + floor(time[2] / 1000)
-local slice = math.ceil(window / 4)
-local lifetime = format('%.0f', 2 * window + 600000)
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
 
-local function stage_header(stage)
-  return encode(STAGE, stage.closes, stage.rate, stage.capacity, stage.count, stage.lines, stage.per_key)
-end
-
-local function header(shard)
-  local parts = {encode(HEAD, 'BLD1', mode, server, shard.birth, shard.since, #shard)}
-  for i, stage in ipairs(shard) do
-    parts[i + 1] = stage_header(stage)
+-- Writes the shard anew, without expired stages, and with `added` as a new stage if it is given. Growing the shard in
+-- place would double its memory. Returns the header.
+local function rewrite(name, added)
+  local old = call('GET', name) or ''
+  local birth, since, stages, kept, start = token, now, 0, HEAD_BYTES + 1, BITS_START + 1
+  local headers, bits = '', ''
+  if old ~= '' and (#old < BITS_START or sub(old, 1, 4) ~= 'BLD1') then
+    error('the key ' .. name .. ' is not in version 1 of the dedup layout')
   end
-  return table.concat(parts) .. string.rep('\0', (MAX_STAGES - #shard) * STAGE_BYTES)
-end
-
--- Writes the shard anew, with zeros for a stage that has no place yet. Growing it in place would double its memory.
-local function rewrite(shard)
-  local old = #shard > 0 and call('GET', shard.name)
-  local parts, at = {header(shard)}, BITS_START
-  for i, stage in ipairs(shard) do
-    local size = stage.lines * 64
-    parts[i + 1] = stage.at and sub(old, stage.at + 1, stage.at + size) or string.rep('\0', size)
-    stage.at, at = at, at + size
+  -- Another mode may hash keys otherwise, miss some, or put them before their work, so its stages are dropped.
+  if sub(old, 5, 5) == mode then
+    if sub(old, 1, #stamp) == stamp then
+      birth, since = decode('<c16d', old, #stamp + 1)
+    end
+    stages = byte(old, HEAD_BYTES)
+    while stages > 0 and now >= decode('<d', old, kept) + window do
+      local closes, _, _, _, its_lines = decode(STAGE, old, kept)
+      since, stages, kept, start = math.max(since, closes), stages - 1, kept + STAGE_BYTES, start + 64 * its_lines
+    end
+    headers, bits = sub(old, kept, kept + stages * STAGE_BYTES - 1), sub(old, start)
   end
-  call('SET', shard.name, table.concat(parts), 'PX', lifetime)
+  if added then
+    stages, headers, bits = stages + 1, headers .. added, bits .. string.rep('\0', 64 * lines)
+  end
+  local head = stamp .. encode('<c16dB', birth, since, stages) .. headers
+  head = head .. string.rep('\0', BITS_START - #head)
+  call('SET', name, head .. bits, 'PX', string.format('%.0f', 2 * window + 600000))
+  return head
 end
 
--- Returns the shard without its expired stages. It holds every key that was put after `since`.
+-- Returns the header of a shard without expired stages, at least to the end of its last stage; the number of stages;
+-- and the time since which the shard holds every key.
 local function open(name)
-  local shard = {name = name, birth = token, since = now}
-  local head = call('GETRANGE', name, '0', BITS_START - 1)
-  local changed = true
-  if head ~= '' then
-    if #head < BITS_START or sub(head, 1, 4) ~= 'BLD1' then
-      error('the key ' .. name .. ' is not in version 1 of the dedup layout')
-    end
-    local _, its_mode, its_server, birth, since, stages = decode(HEAD, head)
-    if its_mode ~= mode then
-      stages = 0 -- Another mode may hash keys otherwise, miss some, or put them before their work.
-    elseif its_server == server then
-      shard.birth, shard.since, changed = birth, since, false
-    end
-    local at = BITS_START
-    for i = 0, stages - 1 do
-      local closes, r, c, count, l, p = decode(STAGE, head, HEAD_BYTES + i * STAGE_BYTES + 1)
-      if now < closes + window then
-        shard[#shard + 1] = {closes = closes, rate = r, capacity = c, count = count, lines = l, per_key = p, at = at}
-      else
-        shard.since, changed = math.max(shard.since, closes), true
-      end
-      at = at + l * 64
+  local head = call('GETRANGE', name, '0', '301')
+  if #head == 302 then
+    local its_stamp, _, since, stages, closes = decode('<c45c16dBd', head)
+    if its_stamp == stamp and (stages == 0 or now < closes + window) then
+      return stages > 8 and call('GETRANGE', name, '0', '533') or head, stages, since
     end
   end
-  if changed then
-    rewrite(shard)
-  end
-  return shard
+  head = rewrite(name)
+  local since, stages = decode('<dB', head, 62)
+  return head, stages, since
 end
 
-local function is_complete(shard)
-  return shard.since + window <= now
+-- The offset of the line that a probe picks in a stage.
+local function line_at(start, its_lines, probe)
+  local line = decode('<I4', probes, probe) * its_lines / 4294967296
+  return start + 64 * (line - line % 1)
 end
 
-local function keeps_rate(stage)
-  return stage.count <= stage.capacity and stage.rate <= rate
-end
-
--- A key has eight probes of twelve bytes: 32 bits that pick a line, then a byte for the bit in each of its words.
-local function read_line(shard, stage, probes, at)
-  local offset = stage.at + 64 * floor(decode('<I4', probes, at) * stage.lines / 4294967296)
-  local start = format('%d', offset) -- Redis would format a number as a float, which is slower.
-  return call('GETRANGE', shard.name, start, format('%d', offset + 63)), start
-end
-
-local function holds(shard, stage, probes, from)
-  for at = from, from + 12 * (stage.per_key - 1), 12 do
-    local line = read_line(shard, stage, probes, at)
+local function holds(name, start, its_lines, its_per_key, from)
+  for probe = from, from + 12 * (its_per_key - 1), 12 do
+    local offset = line_at(start, its_lines, probe)
+    local line = call('GETRANGE', name, offset, offset + 63)
     for word = 0, 7 do
-      local place = byte(probes, at + 4 + word)
-      if band(byte(line, 8 * word + rshift(place, 3) + 1), lshift(1, band(place, 7))) == 0 then
+      local place = byte(probes, probe + 4 + word)
+      local bit_in_byte = place % 8
+      if bit.band(byte(line, 8 * word + (place - bit_in_byte) / 8 + 1), bit.rshift(128, bit_in_byte)) == 0 then
         return false
       end
     end
@@ -100,42 +81,57 @@ local function holds(shard, stage, probes, from)
   return true
 end
 
--- The newest stage that holds the key and passes the test.
-local function find(shard, probes, from, test)
-  for i = #shard, 1, -1 do
-    if test(shard[i]) and holds(shard, shard[i], probes, from) then
-      return shard[i]
+-- Looks key number `i` up. Returns where the newest stage starts; whether any stage holds the key; whether one that
+-- keeps the caller's rate does; and whether one that still takes keys does.
+local function find(name, head, stages, i)
+  local from = 96 * i - 95
+  local pick, first, second, third = decode('<I4BBB', probes, from)
+  local start, its_lines, found, within_rate, current = BITS_START, 0, false, false, false
+  for at = HEAD_BYTES + 1, HEAD_BYTES + stages * STAGE_BYTES, STAGE_BYTES do
+    start = start + 64 * its_lines
+    its_lines = decode('<I4', head, at + 24)
+    local line = pick * its_lines / 4294967296
+    local bits = 8 * start + 512 * (line - line % 1)
+    -- One or two bits rule most stages out, and cost less than a line.
+    if call('GETBIT', name, bits + first) == 1 and call('GETBIT', name, bits + 64 + second) == 1
+        and call('GETBIT', name, bits + 128 + third) == 1
+        and holds(name, start, its_lines, byte(head, at + 28), from) then
+      local closes, its_rate, its_capacity, count = decode(STAGE, head, at)
+      found = true
+      within_rate = within_rate or (count <= its_capacity and its_rate <= rate)
+      current = current or (now < closes and its_rate <= rate)
     end
   end
+  return start, found, within_rate, current
 end
 
-local function is_open(stage)
-  return now < stage.closes
-end
-
--- Adds a key that no open stage holds. With no room for another stage, the newest is overfilled.
-local function add(shard, probes, from)
-  local stage = shard[#shard]
-  if not stage or not is_open(stage) or stage.count >= stage.capacity or stage.rate > rate then
-    local closes = math.max(now + slice, stage and stage.closes or 0)
-    if #shard < MAX_STAGES then
-      stage = {closes = closes, rate = rate, capacity = capacity, count = 0, lines = lines, per_key = per_key}
-      shard[#shard + 1] = stage
-      rewrite(shard)
+-- Adds key number `i`. With no room for another stage, the newest is overfilled. Returns the header.
+local function add(name, head, stages, start, i)
+  local at = HEAD_BYTES + (stages - 1) * STAGE_BYTES
+  local closes, its_rate, its_capacity, count, its_lines, its_per_key = 0, 0, 0, 0, 0, 0
+  if stages > 0 then
+    closes, its_rate, its_capacity, count, its_lines, its_per_key = decode(STAGE, head, at + 1)
+  end
+  if now >= closes or count >= its_capacity or its_rate > rate then
+    closes = math.max(now + math.ceil(window / 4), closes)
+    if stages < MAX_STAGES then
+      head = rewrite(name, encode(STAGE, closes, rate, capacity, 0, lines, per_key))
+      at, start = at + STAGE_BYTES, start + 64 * its_lines
+      count, its_lines, its_per_key = 0, lines, per_key
     else
-      stage.closes = closes
+      call('SETRANGE', name, at, encode('<d', closes))
+      count = math.min(count, its_capacity)
     end
   end
-  stage.count = math.min(stage.count, stage.capacity) + 1
-  call('SETRANGE', shard.name, HEAD_BYTES + (#shard - 1) * STAGE_BYTES, stage_header(stage))
-  for at = from, from + 12 * (stage.per_key - 1), 12 do
-    local line, start = read_line(shard, stage, probes, at)
-    local halves = {decode(LINE, line)}
-    for word = 0, 7 do
-      local place = byte(probes, at + 4 + word)
-      local half = 2 * word + (place < 32 and 1 or 2)
-      halves[half] = bor(halves[half], lshift(1, place)) -- The shift is taken modulo 32.
-    end
-    call('SETRANGE', shard.name, start, encode(LINE, unpack(halves, 1, 16)))
+  call('SETRANGE', name, at + 20, encode('<I4', count + 1))
+  for probe = 96 * i - 95, 96 * i - 96 + 12 * its_per_key, 12 do
+    local bits = 8 * line_at(start, its_lines, probe)
+    local a, b, c, d, e, f, g, h = byte(probes, probe + 4, probe + 11)
+    call('BITFIELD', name,
+      'SET', 'u1', bits + a, '1', 'SET', 'u1', bits + 64 + b, '1',
+      'SET', 'u1', bits + 128 + c, '1', 'SET', 'u1', bits + 192 + d, '1',
+      'SET', 'u1', bits + 256 + e, '1', 'SET', 'u1', bits + 320 + f, '1',
+      'SET', 'u1', bits + 384 + g, '1', 'SET', 'u1', bits + 448 + h, '1')
   end
+  return head
 end

@@ -4,17 +4,18 @@
 -- Returns for each shard: for how long it has watched or -1 if it is complete, whether it is overfilled, and its mark.
 local replies = {}
 for i, name in ipairs(KEYS) do
-  local shard = open(name)
-  local mark = shard.birth .. string.format('%.0f', shard.since)
-  if ARGV[2 + i] == mark and not is_complete(shard) then
-    shard.since = now - window
-    call('SETRANGE', name, '0', header(shard))
+  local head, stages, since = open(name)
+  local mark = sub(head, 46, 61) .. string.format('%.0f', since)
+  if ARGV[2 + i] == mark and since + window > now then
+    since = now - window
+    call('SETRANGE', name, '61', encode('<d', since))
   end
-  call('PEXPIRE', name, lifetime)
+  call('PEXPIRE', name, string.format('%.0f', 2 * window + 600000))
   local overfilled = 0
-  for _, stage in ipairs(shard) do
-    overfilled = stage.count > stage.capacity and 1 or overfilled
+  for at = HEAD_BYTES + 1, HEAD_BYTES + stages * STAGE_BYTES, STAGE_BYTES do
+    local _, _, its_capacity, count = decode(STAGE, head, at)
+    overfilled = count > its_capacity and 1 or overfilled
   end
-  replies[i] = {is_complete(shard) and -1 or math.max(0, now - shard.since), overfilled, mark}
+  replies[i] = {since + window <= now and -1 or math.max(0, now - since), overfilled, mark}
 end
 return replies

@@ -85,6 +85,16 @@ class ClaimTimeTest {
     }
 
     @Test
+    void aShardThatIsLostDuringTheWorkGetsItsKeyBackAtTheRelease() {
+        claim("other").release(new boolean[1]);
+        RedisClaimSet claims = claim("a");
+        redis.call("DEL", "bloomery-dedup:{edges:0}");
+        claim("other").release(new boolean[1]);
+        assertThat(claims.release(new boolean[] {true})).isZero();
+        assertThat(claim("a").result(0)).isEqualTo(ClaimResult.MAYBE);
+    }
+
+    @Test
     void manyDeduplicatorsShareAFewThreadsAndStuckWarmingsDelayNoRenewal() throws Exception {
         CountDownLatch stuck = new CountDownLatch(4);
         CountDownLatch end = new CountDownLatch(1);

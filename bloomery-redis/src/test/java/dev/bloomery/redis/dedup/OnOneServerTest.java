@@ -22,6 +22,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class OnOneServerTest extends SharedContract {
     private static final Duration SECOND = Duration.ofSeconds(1);
@@ -125,6 +127,25 @@ class OnOneServerTest extends SharedContract {
         assertThat(Duration.ofNanos(System.nanoTime() - before)).isGreaterThan(Duration.ofSeconds(2));
         Group.until(() -> bytes() == 256 * 534);
         assertThat(dedup.awaitWarm(Group.LONG)).as("it has watched a window").isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void workThatOutlastsItsStagePutsItsKeyInALaterOne(boolean confirmed) throws Exception {
+        Deduplicator dedup =
+                group.join(builder -> (confirmed ? builder.confirmWith(key -> false) : builder.filterOnly(1e-9))
+                        .window(Duration.ofSeconds(2)));
+        List<DedupKey> keys = keysOfOneShard(2);
+        dedup.run(keys.get(0), () -> {});
+        long[] ended = {0};
+        dedup.run(keys.get(1), () -> {
+            Thread.sleep(600);
+            ended[0] = System.currentTimeMillis();
+        });
+        String newestCloses =
+                "local s = redis.call('GET', KEYS[1]) return (struct.unpack('<d', s, 42 + 29 * s:byte(70)))";
+        assertThat(Long.parseLong(redis.call("EVAL", newestCloses, "1", "bloomery-dedup:{" + group.name + ":0}")))
+                .isGreaterThan(ended[0]);
     }
 
     private long bytes() {
