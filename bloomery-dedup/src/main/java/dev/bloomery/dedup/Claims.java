@@ -1,10 +1,16 @@
 package dev.bloomery.dedup;
 
+import dev.bloomery.dedup.internal.Counters;
 import dev.bloomery.dedup.internal.ExactCheck;
 import dev.bloomery.dedup.internal.ledger.Ledger;
 import dev.bloomery.dedup.spi.ClaimResult;
 import dev.bloomery.dedup.spi.ClaimSet;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The claims on a batch of keys, for one thread. Taking them is one round trip to a shared store, and closing is
@@ -41,52 +47,128 @@ public final class Claims implements AutoCloseable {
 
     /** As {@link Deduplicator#run(DedupKey, Work)}, for one of the claimed keys. */
     public <X extends Throwable> Outcome run(DedupKey key, Work<X> work) throws X {
-        Ledger ledger = check.ledger();
-        if (ledger == null) {
-            return count(key, () -> {
-                work.run();
-                return true;
-            });
+        Ledger ledger = managedLedger();
+        if (ledger != null) {
+            return this.<X>runInTransaction(key, connection -> work.run());
         }
-        if (!ledger.isManaged()) {
-            throw new IllegalStateException("This deduplicator has a ledger, and the work must commit with it. Use"
-                    + " runInTransaction(key, connection -> ...), or give the ledger your framework's transactions.");
-        }
-        return this.<X>runInTransaction(key, connection -> work.run());
+        return runOne(key, () -> {
+            work.run();
+            return Outcome.PROCESSED;
+        });
     }
 
     /** As {@link Deduplicator#runInTransaction(DedupKey, TransactionWork)}, for one of the claimed keys. */
     public <X extends Throwable> Outcome runInTransaction(DedupKey key, TransactionWork<X> work) throws X {
-        Ledger rows = check.ledger();
-        if (rows == null) {
+        Ledger ledger = check.ledger();
+        if (ledger == null) {
             throw new IllegalStateException("runInTransaction needs a deduplicator with a ledger(...); use run.");
         }
-        return this.<X>count(key, () -> rows.recordWith(key, work));
+        return this.<X>runOne(
+                key, () -> ledger.<X>recordWith(List.of(key), (connection, recorded) -> work.run(connection)));
     }
 
-    /** Does the work, unless the ledger turns out to have the key. */
-    private interface Attempt<X extends Throwable> {
-        boolean ran() throws X;
-    }
-
-    private <X extends Throwable> Outcome count(DedupKey key, Attempt<X> attempt) throws X {
-        if (closed) {
-            throw new IllegalStateException("These claims are closed");
-        }
+    /**
+     * Runs one piece of work for those of the keys that are not done, leaving out repeats. With a ledger, this needs
+     * managed transactions, and all of the keys commit in one.
+     *
+     * @return {@code BUSY} if any key is, and then nothing is done; {@code DUPLICATE} if all are done already
+     */
+    public <X extends Throwable> Outcome runTogether(List<DedupKey> batch, BatchWork<X> work) throws X {
+        Ledger ledger = managedLedger();
+        requireOpen();
+        Counters counters = check.counters();
+        List<Integer> positions = new ArrayList<>();
         Outcome outcome = null;
         try {
-            outcome = decide(key, attempt);
+            outcome = this.<X>attemptTogether(batch, positions, ledger, work);
+        } finally {
+            if (outcome == null || outcome == Outcome.BUSY) {
+                (outcome == null ? counters.failures : counters.of(outcome)).increment();
+            }
+        }
+        if (outcome != Outcome.BUSY) {
+            int processed = outcome == Outcome.PROCESSED ? positions.size() : 0;
+            counters.of(Outcome.PROCESSED).add(processed);
+            counters.of(Outcome.DUPLICATE).add(batch.size() - processed);
+        }
+        return outcome;
+    }
+
+    /** Fills {@code positions} with those whose work runs. */
+    private <X extends Throwable> Outcome attemptTogether(
+            List<DedupKey> batch, List<Integer> positions, @Nullable Ledger ledger, BatchWork<X> work) throws X {
+        Set<DedupKey> due = new HashSet<>();
+        for (int position = 0; position < batch.size(); position++) {
+            DedupKey key = batch.get(position);
+            Outcome known = key.isNone() || !due.contains(key) ? outcomeWithoutWork(key) : Outcome.DUPLICATE;
+            if (known == Outcome.BUSY) {
+                return known;
+            } else if (known == null) {
+                due.add(key);
+                positions.add(position);
+            }
+        }
+        // The checks of later keys may have outlasted the claim.
+        if (due.stream().anyMatch(key -> !key.isNone() && claimSet.result(indexOf(key)) == ClaimResult.BUSY)) {
+            return Outcome.BUSY;
+        }
+        Outcome outcome = Outcome.PROCESSED;
+        if (due.isEmpty()) {
+            outcome = Outcome.DUPLICATE;
+        } else if (ledger == null) {
+            work.run(List.copyOf(positions));
+        } else {
+            outcome = ledger.<X>recordWith(due, (connection, recorded) -> {
+                positions.removeIf(at -> !batch.get(at).isNone() && !recorded.contains(batch.get(at)));
+                work.run(List.copyOf(positions));
+            });
+        }
+        for (DedupKey key : due) {
+            note(key, outcome);
+        }
+        return outcome;
+    }
+
+    private @Nullable Ledger managedLedger() {
+        Ledger ledger = check.ledger();
+        if (ledger != null && !ledger.isManaged()) {
+            throw new IllegalStateException("This deduplicator has a ledger, and the work must commit with it. Use"
+                    + " runInTransaction(key, connection -> ...), or give the ledger your framework's transactions.");
+        }
+        return ledger;
+    }
+
+    /** Does the work, unless the ledger turns out to have the key, or to have it locked. */
+    private interface Attempt<X extends Throwable> {
+        Outcome run() throws X;
+    }
+
+    private <X extends Throwable> Outcome runOne(DedupKey key, Attempt<X> attempt) throws X {
+        requireOpen();
+        Outcome outcome = null;
+        try {
+            outcome = outcomeWithoutWork(key);
+            if (outcome == null) {
+                outcome = attempt.run();
+                note(key, outcome);
+            }
             return outcome;
         } finally {
             (outcome == null ? check.counters().failures : check.counters().of(outcome)).increment();
         }
     }
 
-    private <X extends Throwable> Outcome decide(DedupKey key, Attempt<X> attempt) throws X {
+    private void requireOpen() {
+        if (closed) {
+            throw new IllegalStateException("These claims are closed");
+        }
+    }
+
+    /** Returns null if the work is to run. */
+    private @Nullable Outcome outcomeWithoutWork(DedupKey key) {
         if (key.isNone()) {
             check.counters().keyless.increment();
-            attempt.ran();
-            return Outcome.PROCESSED;
+            return null;
         }
         int index = indexOf(key);
         if (done[index]) {
@@ -105,9 +187,13 @@ public final class Claims implements AutoCloseable {
             return Outcome.BUSY;
         }
         tried[index] = true;
-        boolean ran = attempt.ran();
-        done[index] = true;
-        return ran ? Outcome.PROCESSED : Outcome.DUPLICATE;
+        return null;
+    }
+
+    private void note(DedupKey key, Outcome outcome) {
+        if (!key.isNone() && outcome != Outcome.BUSY) {
+            done[indexOf(key)] = true;
+        }
     }
 
     private int indexOf(DedupKey key) {

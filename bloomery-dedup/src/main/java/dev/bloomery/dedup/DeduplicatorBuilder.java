@@ -137,7 +137,8 @@ public final class DeduplicatorBuilder {
 
     /**
      * How long a shared claim outlives its owner. A live owner renews it for as long as the work takes, so it need only
-     * be longer than the process's longest pause. The default is 30 seconds.
+     * be longer than the process's longest pause. It is also how long a ledger waits for a row that another copy has
+     * locked. The default is 30 seconds.
      */
     public DeduplicatorBuilder claimTime(Duration time) {
         claimTime = Arguments.within("claimTime", time, SHORTEST_CLAIM, LONGEST_CLAIM);

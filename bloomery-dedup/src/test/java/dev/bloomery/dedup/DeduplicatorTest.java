@@ -225,6 +225,25 @@ class DeduplicatorTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
+    void keysThatRunTogetherWaitForABusyOneAndLeaveOutWhatIsDone(boolean confirmed) {
+        Deduplicator dedup = warm(confirmed);
+        List<DedupKey> keys = List.of(A, B, A);
+        List<Integer> due = new ArrayList<>();
+        try (Claims owner = dedup.claim(List.of(B));
+                Claims claims = dedup.claim(keys)) {
+            assertThat(claims.runTogether(keys, due::addAll)).isEqualTo(BUSY);
+            owner.run(B, () -> done.add("b"));
+        }
+        try (Claims claims = dedup.claim(keys)) {
+            assertThat(claims.runTogether(keys, due::addAll)).isEqualTo(PROCESSED);
+            done.add("a");
+        }
+        assertThat(due).containsExactly(0);
+        assertThat(run(dedup, "a")).isEqualTo(DUPLICATE);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
     void theWindowStartsWhenTheWorkEnds(boolean confirmed) {
         Deduplicator dedup = warm(confirmed);
         dedup.run("a", () -> {

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.alibaba.druid.pool.DruidDataSource;
 import dev.bloomery.testkit.ChildJvm;
 import dev.bloomery.testkit.TestDatabase;
 import java.io.IOException;
@@ -42,15 +43,18 @@ class LedgerTest {
     Databases kind;
 
     private TestDatabase database;
+    private DruidDataSource wall;
 
     @BeforeEach
     void create(@TempDir Path folder) throws SQLException {
         database = kind.create(folder).execute("CREATE TABLE shipments (id varchar(50) NOT NULL)");
+        wall = Databases.wall(database);
     }
 
     @AfterEach
     void close() {
         opened.forEach(Deduplicator::close);
+        wall.close();
     }
 
     static DeduplicatorBuilder builder(JdbcLedger ledger) {
@@ -69,7 +73,7 @@ class LedgerTest {
     }
 
     private JdbcLedger.Builder ledger() {
-        return JdbcLedger.builder(database::connect);
+        return JdbcLedger.builder(kind == Databases.MYSQL_BEHIND_A_WALL ? wall::getConnection : database::connect);
     }
 
     static Outcome ship(Deduplicator dedup, String id) throws SQLException {
@@ -97,8 +101,9 @@ class LedgerTest {
     }
 
     private String goldenTable() throws IOException {
-        try (InputStream in =
-                getClass().getResourceAsStream("ledger-" + kind.name().toLowerCase(Locale.ROOT) + ".sql")) {
+        try (InputStream in = getClass()
+                .getResourceAsStream(
+                        "ledger-" + (kind.isMySql() ? "mariadb" : kind.name().toLowerCase(Locale.ROOT)) + ".sql")) {
             return new String(in.readAllBytes(), UTF_8).strip();
         }
     }
@@ -137,6 +142,71 @@ class LedgerTest {
         assertThat(rows("shipments")).isOne();
         assertThat(number("SELECT recorded_at FROM bloomery_ledger") - System.currentTimeMillis())
                 .isBetween(-60_000L, 2L);
+    }
+
+    @Test
+    void workThatCommitsEarlyAndThenFailsIsRetried() throws Exception {
+        Deduplicator dedup = open(ledger());
+        TransactionWork<SQLException> commitsEarly = connection -> {
+            try (Statement statement = connection.createStatement()) {
+                statement.execute("CREATE TABLE IF NOT EXISTS audit (id int)");
+            }
+            if (!kind.isMySql()) {
+                connection.commit();
+            }
+        };
+        assertThatThrownBy(() -> dedup.runInTransaction("a", connection -> {
+                    commitsEarly.run(connection);
+                    if (kind != Databases.POSTGRESQL) {
+                        assertThat(rows("bloomery_ledger"))
+                                .as("what a crash would leave")
+                                .isZero();
+                    }
+                    throw new IOException();
+                }))
+                .isInstanceOf(IOException.class);
+        assertThat(dedup.runInTransaction("a", connection -> {
+                    commitsEarly.run(connection);
+                    insert(connection, "a");
+                }))
+                .isEqualTo(PROCESSED);
+        assertThat(ship(dedup, "a")).isEqualTo(DUPLICATE);
+        assertThat(rows("shipments")).isOne();
+    }
+
+    @Test
+    void aBatchCommitsTheKeysThatAreNewTogetherOrNone() throws Exception {
+        try (Connection bound = database.connect()) {
+            Deduplicator dedup = open(ledger().transactions(body -> {
+                bound.setAutoCommit(false);
+                try {
+                    body.accept(bound);
+                    bound.commit();
+                } finally {
+                    bound.rollback();
+                }
+            }));
+            ship(open(ledger()), "b");
+            List<DedupKey> keys = List.of(
+                    DedupKey.of("c"),
+                    DedupKey.of("b"),
+                    DedupKey.NONE,
+                    DedupKey.of("a"),
+                    DedupKey.of("c"),
+                    DedupKey.NONE);
+            List<Integer> due = new ArrayList<>();
+            try (Claims claims = dedup.claim(keys)) {
+                assertThatThrownBy(() -> claims.runTogether(keys, positions -> insert(bound, null)))
+                        .isInstanceOf(SQLException.class);
+                assertThat(rows("bloomery_ledger")).isOne();
+                assertThat(claims.runTogether(keys, due::addAll)).isEqualTo(PROCESSED);
+                assertThat(claims.runTogether(keys.subList(0, 2), due::addAll)).isEqualTo(DUPLICATE);
+            }
+            assertThat(due).containsExactly(0, 2, 3, 5);
+            assertThat(rows("bloomery_ledger")).isEqualTo(3);
+            assertThat(List.of(dedup.stats().processed(), dedup.stats().duplicates()))
+                    .containsExactly(4L, 4L);
+        }
     }
 
     @Test
@@ -247,7 +317,7 @@ class LedgerTest {
         String schema = switch (kind) {
             case SQLITE -> "main";
             case POSTGRESQL -> "public";
-            case MARIADB -> database.url().substring(database.url().lastIndexOf('/') + 1);
+            default -> database.name();
         };
         Deduplicator dedup = open(JdbcLedger.builder(() -> {
                     Connection connection = database.connect();

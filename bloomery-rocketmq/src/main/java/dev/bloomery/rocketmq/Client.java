@@ -1,11 +1,17 @@
 package dev.bloomery.rocketmq;
 
 import dev.bloomery.dedup.internal.delivery.MessageReader;
+import java.lang.reflect.Method;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.List;
+import java.util.Set;
+import java.util.WeakHashMap;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
+import org.apache.rocketmq.client.consumer.listener.ConsumeConcurrentlyContext;
 import org.apache.rocketmq.client.exception.MQBrokerException;
 import org.apache.rocketmq.client.exception.MQClientException;
+import org.apache.rocketmq.client.impl.consumer.ConsumeMessageConcurrentlyService;
+import org.apache.rocketmq.client.impl.consumer.ConsumeMessageOrderlyService;
 import org.apache.rocketmq.client.impl.consumer.DefaultMQPushConsumerImpl;
 import org.apache.rocketmq.client.producer.SendResult;
 import org.apache.rocketmq.client.producer.SendStatus;
@@ -16,15 +22,39 @@ import org.apache.rocketmq.common.message.MessageAccessor;
 import org.apache.rocketmq.common.message.MessageConst;
 import org.apache.rocketmq.common.message.MessageExt;
 import org.apache.rocketmq.remoting.exception.RemotingException;
-import org.apache.rocketmq.remoting.protocol.heartbeat.MessageModel;
 import org.jspecify.annotations.Nullable;
 
 /** A consumer's messages, and the parts of RocketMQ's client that lie behind its API. */
-record Client(DefaultMQPushConsumer consumer, MessageKey keys, String instance) implements MessageReader<MessageExt> {
+final class Client implements MessageReader<MessageExt> {
     /** Five seconds, with the broker's default levels. */
     private static final int DELAY_LEVEL = 2;
 
     private static final int DEFAULT_RETRIES = 16;
+
+    /** Its return type moved to another package in RocketMQ 5.1, so a direct call links with only some versions. */
+    private static final Method MESSAGE_MODEL = messageModel();
+
+    final DefaultMQPushConsumer consumer;
+
+    /** The messages of suspended orderly batches that need no further attempt. The client passes the same objects again. */
+    final Set<MessageExt> finished = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
+    private final MessageKey keys;
+    private final String instance;
+
+    Client(DefaultMQPushConsumer consumer, MessageKey keys, String instance) {
+        this.consumer = consumer;
+        this.keys = keys;
+        this.instance = instance;
+    }
+
+    private static Method messageModel() {
+        try {
+            return DefaultMQPushConsumer.class.getMethod("getMessageModel");
+        } catch (NoSuchMethodException e) {
+            throw new LinkageError("Bloomery needs RocketMQ's client 4.9 or 5", e);
+        }
+    }
 
     @Override
     public @Nullable String key(MessageExt message) throws Exception {
@@ -44,12 +74,16 @@ record Client(DefaultMQPushConsumer consumer, MessageKey keys, String instance) 
     }
 
     boolean isBroadcasting() {
-        return consumer.getMessageModel() == MessageModel.BROADCASTING;
+        try {
+            return ((Enum<?>) MESSAGE_MODEL.invoke(consumer)).name().equals("BROADCASTING");
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("Could not read the consumer's message model", e);
+        }
     }
 
     /**
      * Sends a copy to the group's retry topic, which no other group reads, with its id and its count of retries
-     * unchanged. It goes through the client's own producer, so it needs no more rights or settings than a retry does.
+     * unchanged. It goes through the client's own producer, whose group is {@code CLIENT_INNER_PRODUCER}.
      */
     void republish(MessageExt message)
             throws MQClientException, RemotingException, MQBrokerException, InterruptedException {
@@ -77,10 +111,21 @@ record Client(DefaultMQPushConsumer consumer, MessageKey keys, String instance) 
         return consumer.getMaxReconsumeTimes() < 0 ? DEFAULT_RETRIES : consumer.getMaxReconsumeTimes();
     }
 
-    /** Whether the client dead-letters this whole orderly batch if it is suspended. By default it never does. */
-    boolean isLastOrderlyTry(List<MessageExt> batch) {
-        int most = consumer.getMaxReconsumeTimes();
-        return most != -1 && batch.stream().allMatch(message -> message.getReconsumeTimes() >= most);
+    /** By default, an orderly message is retried for ever. */
+    int maxOrderlyRetries() {
+        return consumer.getMaxReconsumeTimes() == -1 ? Integer.MAX_VALUE : consumer.getMaxReconsumeTimes();
+    }
+
+    /** Has one failed message retried or dead-lettered, as the client does for a batch. Returns whether that worked. */
+    boolean sendBack(MessageExt message, ConsumeConcurrentlyContext context) {
+        return internals().getConsumeMessageService() instanceof ConsumeMessageConcurrentlyService service
+                && service.sendMessageBack(message, context);
+    }
+
+    /** Dead-letters one orderly message that has had its retries. Returns whether that worked. */
+    boolean deadLetter(MessageExt message) {
+        return internals().getConsumeMessageService() instanceof ConsumeMessageOrderlyService service
+                && service.sendMessageBack(message);
     }
 
     /**

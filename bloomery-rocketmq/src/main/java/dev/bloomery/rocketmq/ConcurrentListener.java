@@ -2,7 +2,7 @@ package dev.bloomery.rocketmq;
 
 import dev.bloomery.dedup.internal.delivery.Delivery;
 import dev.bloomery.dedup.internal.delivery.DeliveryPolicy;
-import dev.bloomery.dedup.internal.delivery.DeliveryPolicy.Job;
+import dev.bloomery.dedup.internal.delivery.Job;
 import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -14,9 +14,9 @@ import org.apache.rocketmq.client.consumer.listener.MessageListenerConcurrently;
 import org.apache.rocketmq.common.message.MessageExt;
 
 /**
- * Acknowledges the messages before the first failure, which is all that RocketMQ lets a batch say. The messages behind
- * a failure are handled all the same: they come back with it, so if it fails each time they would otherwise be
- * dead-lettered untried.
+ * Handles every message of a batch, also those behind a failure. RocketMQ lets a batch acknowledge only a prefix, and
+ * sends the rest back. That is harmless for a finished message that has a key and a retry to spare, because it is skipped
+ * when it returns. In any other case the failed messages are sent back one by one, and the whole batch is acknowledged.
  */
 record ConcurrentListener(
         Client client,
@@ -28,15 +28,30 @@ record ConcurrentListener(
     @Override
     public ConsumeConcurrentlyStatus consumeMessage(List<MessageExt> messages, ConsumeConcurrentlyContext context) {
         List<Delivery<MessageExt>> batch = policy.handle(messages, job);
-        int prefix = 0;
-        for (int i = 0; i < batch.size(); i++) {
-            if (settle(batch.get(i)) && prefix == i) {
-                prefix++;
-            }
+        boolean[] acknowledged = new boolean[batch.size()];
+        boolean failed = false;
+        boolean singly = false;
+        for (int i = 0; i < acknowledged.length; i++) {
+            acknowledged[i] = settle(batch.get(i));
+            singly |= failed && acknowledged[i] && !mayReturn(batch.get(i));
+            failed |= !acknowledged[i];
         }
         Client.clearInterrupt();
+        singly = singly && !client.isBroadcasting();
+        int prefix = 0;
+        while (prefix < acknowledged.length
+                && (acknowledged[prefix] || (singly && client.sendBack(messages.get(prefix), context)))) {
+            prefix++;
+        }
         context.setAckIndex(prefix - 1);
         return prefix == 0 ? ConsumeConcurrentlyStatus.RECONSUME_LATER : ConsumeConcurrentlyStatus.CONSUME_SUCCESS;
+    }
+
+    private boolean mayReturn(Delivery<MessageExt> delivery) {
+        return delivery.isSettled()
+                && delivery.hasKey()
+                && delivery.message.getReconsumeTimes() == 0
+                && client.maxRetries() > 0;
     }
 
     /** Returns whether the message may be acknowledged. */
@@ -49,7 +64,10 @@ record ConcurrentListener(
             if (republish(delivery.message)) {
                 return true;
             }
-            if (!pauseUnlessShutDown() || Thread.currentThread().isInterrupted()) {
+            if (policy.isClosed()
+                    || !pauseUnlessShutDown()
+                    || Thread.currentThread().isInterrupted()) {
+                policy.log(Level.ERROR, delivery.message, "cannot wait any longer, and uses up a retry", null);
                 return false;
             }
             policy.retry(delivery, job);
@@ -90,7 +108,7 @@ record ConcurrentListener(
     }
 
     private boolean pauseUnlessShutDown() {
-        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(client.consumer().getSuspendCurrentQueueTimeMillis()));
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(client.consumer.getSuspendCurrentQueueTimeMillis()));
         return !client.isShutDown();
     }
 }

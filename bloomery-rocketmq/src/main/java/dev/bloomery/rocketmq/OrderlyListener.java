@@ -2,7 +2,7 @@ package dev.bloomery.rocketmq;
 
 import dev.bloomery.dedup.internal.delivery.Delivery;
 import dev.bloomery.dedup.internal.delivery.DeliveryPolicy;
-import dev.bloomery.dedup.internal.delivery.DeliveryPolicy.Job;
+import dev.bloomery.dedup.internal.delivery.Job;
 import java.util.List;
 import org.apache.rocketmq.client.consumer.listener.ConsumeOrderlyContext;
 import org.apache.rocketmq.client.consumer.listener.ConsumeOrderlyStatus;
@@ -10,24 +10,45 @@ import org.apache.rocketmq.client.consumer.listener.MessageListenerOrderly;
 import org.apache.rocketmq.common.message.MessageExt;
 
 /**
- * Handles no message before all earlier ones are settled. Otherwise it suspends the queue, and the client passes the
- * whole batch again; the settled part is then skipped as duplicates. On the last try it goes on behind a failure,
- * because the client then dead-letters the whole batch.
+ * Handles no message before all earlier ones are settled or dead-lettered. Otherwise it suspends the queue, and the
+ * client passes the whole batch again.
+ *
+ * <p>The client counts a suspension as a retry of every message in the batch, and dead-letters them together. So this
+ * cancels that count for all but the message that failed, and dead-letters that one itself.
  */
 record OrderlyListener(Client client, DeliveryPolicy<MessageExt> policy, Job<MessageExt> job)
         implements MessageListenerOrderly {
     @Override
     public ConsumeOrderlyStatus consumeMessage(List<MessageExt> messages, ConsumeOrderlyContext context) {
-        List<Delivery<MessageExt>> rest = policy.handleInOrder(messages, job);
-        boolean settled = rest.isEmpty();
-        while (!rest.isEmpty() && !rest.get(0).isWaiting() && client.isLastOrderlyTry(messages)) {
-            rest = policy.handleInOrder(messages.subList(messages.size() - rest.size() + 1, messages.size()), job);
-        }
-        if (!rest.isEmpty() && rest.get(0).isWaiting()) {
-            // The client counts a suspension as a retry. This cancels that.
-            messages.forEach(message -> message.setReconsumeTimes(message.getReconsumeTimes() - 1));
-        }
+        ConsumeOrderlyStatus status = consume(messages);
         Client.clearInterrupt();
-        return settled ? ConsumeOrderlyStatus.SUCCESS : ConsumeOrderlyStatus.SUSPEND_CURRENT_QUEUE_A_MOMENT;
+        return status;
+    }
+
+    private ConsumeOrderlyStatus consume(List<MessageExt> messages) {
+        int most = client.maxOrderlyRetries();
+        List<MessageExt> open = messages.stream()
+                .filter(message -> !client.finished.contains(message))
+                .toList();
+        while (true) {
+            List<Delivery<MessageExt>> rest = policy.handleInOrder(open, job);
+            if (rest.isEmpty()) {
+                return ConsumeOrderlyStatus.SUCCESS;
+            }
+            int settled = open.size() - rest.size();
+            client.finished.addAll(open.subList(0, settled));
+            MessageExt first = rest.get(0).message;
+            boolean failed = !rest.get(0).isWaiting();
+            Client.clearInterrupt();
+            if (!failed || first.getReconsumeTimes() < most || !client.deadLetter(first)) {
+                if (failed) {
+                    first.setReconsumeTimes(first.getReconsumeTimes() + 1);
+                }
+                messages.forEach(message -> message.setReconsumeTimes(Math.min(message.getReconsumeTimes(), most) - 1));
+                return ConsumeOrderlyStatus.SUSPEND_CURRENT_QUEUE_A_MOMENT;
+            }
+            client.finished.add(first);
+            open = open.subList(settled + 1, open.size());
+        }
     }
 }

@@ -1,8 +1,10 @@
 package dev.bloomery.rocketmq;
 
 import dev.bloomery.dedup.Deduplicator;
+import dev.bloomery.dedup.DeliveryStats;
 import dev.bloomery.dedup.internal.delivery.Declined;
 import dev.bloomery.dedup.internal.delivery.DeliveryPolicy;
+import dev.bloomery.dedup.internal.delivery.Job;
 import dev.bloomery.internal.Arguments;
 import java.time.Duration;
 import java.util.List;
@@ -32,12 +34,14 @@ import org.apache.rocketmq.common.message.MessageExt;
 public final class RocketDedup {
     private static final System.Logger LOG = System.getLogger("dev.bloomery.rocketmq");
 
+    private final Deduplicator dedup;
     private final Client client;
     private final DeliveryPolicy<MessageExt> policy;
     private final LongAdder republished = new LongAdder();
     private final LongAdder abandoned = new LongAdder();
 
     private RocketDedup(Builder builder) {
+        dedup = builder.dedup;
         client = new Client(builder.consumer, builder.key, builder.instance);
         policy = new DeliveryPolicy<>(builder.dedup, client, builder.noKey == NoKey.FAIL, builder.busyWait, LOG);
     }
@@ -53,22 +57,23 @@ public final class RocketDedup {
 
     /** A concurrent listener. With a ledger, this needs managed transactions. */
     public MessageListenerConcurrently concurrently(Handler handler) {
-        return new ConcurrentListener(client, policy, policy.plain(handler::handle), republished, abandoned);
+        return new ConcurrentListener(client, policy, Job.plain(dedup, handler::handle), republished, abandoned);
     }
 
     /** A concurrent listener for a deduplicator with a ledger. Each message has its own transaction. */
     public MessageListenerConcurrently concurrently(TransactionHandler handler) {
-        return new ConcurrentListener(client, policy, policy.transactional(handler::handle), republished, abandoned);
+        return new ConcurrentListener(
+                client, policy, Job.transactional(dedup, handler::handle), republished, abandoned);
     }
 
     /** An orderly listener. With a ledger, this needs managed transactions. */
     public MessageListenerOrderly orderly(Handler handler) {
-        return new OrderlyListener(client, policy, policy.plain(handler::handle));
+        return new OrderlyListener(client, policy, Job.plain(dedup, handler::handle));
     }
 
     /** An orderly listener for a deduplicator with a ledger. Each message has its own transaction. */
     public MessageListenerOrderly orderly(TransactionHandler handler) {
-        return new OrderlyListener(client, policy, policy.transactional(handler::handle));
+        return new OrderlyListener(client, policy, Job.transactional(dedup, handler::handle));
     }
 
     /** Puts an existing listener behind the deduplicator. It is then given one message a call. */
@@ -105,7 +110,7 @@ public final class RocketDedup {
 
     private void requirePlain(Object listener) {
         Objects.requireNonNull(listener, "listener is null");
-        policy.plain(message -> {});
+        Job.requirePlain(dedup);
     }
 
     @SuppressWarnings("deprecation") // Listeners that commit by hand still return it.
@@ -114,19 +119,23 @@ public final class RocketDedup {
     }
 
     public ListenerStats stats() {
-        return new ListenerStats(republished.sum(), policy.refused.sum(), abandoned.sum());
+        return new ListenerStats(republished.sum(), policy.stats().refused(), abandoned.sum());
+    }
+
+    /** The counts that the listeners of all brokers have. */
+    public DeliveryStats deliveryStats() {
+        return policy.stats();
     }
 
     /** The options of a consumer's listeners. */
     public static final class Builder {
         private static final String INSTANCE = "[!-~]{1,100}";
-        private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
 
         private final DefaultMQPushConsumer consumer;
         private final Deduplicator dedup;
         private final MessageKey key;
         private NoKey noKey = NoKey.PROCESS;
-        private Duration busyWait = Duration.ofSeconds(1);
+        private Duration busyWait = DeliveryPolicy.DEFAULT_BUSY_WAIT;
         private String instance = UUID.randomUUID().toString();
 
         private Builder(DefaultMQPushConsumer consumer, Deduplicator dedup, MessageKey key) {
@@ -146,7 +155,7 @@ public final class RocketDedup {
          * back. The default is one second.
          */
         public Builder busyWait(Duration wait) {
-            busyWait = Arguments.within("busyWait", wait, Duration.ZERO, LONGEST_WAIT);
+            busyWait = DeliveryPolicy.requireBusyWait(wait);
             return this;
         }
 

@@ -39,7 +39,7 @@ public record ExactCheck(
             throw new DedupException(
                     "The work for " + key + " was not run, because the shared filter did not take its key"
                             + (problem == null ? "" : ": " + problem),
-                    null);
+                    new KeyNotStored(key));
         }
         return false;
     }

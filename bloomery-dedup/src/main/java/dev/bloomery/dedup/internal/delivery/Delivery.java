@@ -17,13 +17,30 @@ public final class Delivery<M> {
     boolean started;
     boolean settled;
 
+    /** Whether it waits because of an error, which a wait for its key would not cure. */
+    boolean stalled;
+
     Delivery(M message) {
         this.message = message;
+    }
+
+    M start() {
+        started = true;
+        return message;
+    }
+
+    public boolean hasKey() {
+        return key != null && !key.equals(DedupKey.NONE);
     }
 
     /** The work is done, by this copy or an earlier one. Only then may the message be acknowledged. */
     public boolean isSettled() {
         return settled;
+    }
+
+    /** Why the last attempt failed, or null if it did not. */
+    public @Nullable Throwable failure() {
+        return failure;
     }
 
     /** The work did not start, through no fault of the message. This must not use up a retry. */

@@ -1,23 +1,36 @@
 package dev.bloomery.dedup.internal.delivery;
 
 import dev.bloomery.dedup.Claims;
-import dev.bloomery.dedup.DedupException;
 import dev.bloomery.dedup.DedupKey;
+import dev.bloomery.dedup.DedupStats;
 import dev.bloomery.dedup.Deduplicator;
-import dev.bloomery.dedup.JdbcLedger;
+import dev.bloomery.dedup.DeliveryStats;
 import dev.bloomery.dedup.Outcome;
+import dev.bloomery.dedup.internal.KeyNotStored;
+import dev.bloomery.internal.Arguments;
 import java.lang.System.Logger.Level;
-import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the keys of a broker's messages, runs a handler under their claims, and says what became of each. */
+/**
+ * Finds the keys of a broker's messages, runs a handler under their claims, and says what became of each. Thread-safe.
+ *
+ * <p>A message <i>fails</i>, and so uses up one of the broker's retries, only if the user's code failed on it or its key
+ * is unusable. After any other trouble it <i>waits</i>: the broker's adapter must bring it back at no cost.
+ */
 public final class DeliveryPolicy<M> {
-    public final LongAdder refused = new LongAdder();
+    public static final Duration DEFAULT_BUSY_WAIT = Duration.ofSeconds(1);
+
+    /** Without an exact check, a crash repeats the work of the keys that were claimed together. */
+    private static final int CLAIM_KEYS = 128;
+
+    private static final Duration LONGEST_BUSY_WAIT = Duration.ofMinutes(1);
+    private static final long ERROR_LOG_NANOS = Duration.ofSeconds(10).toNanos();
 
     private final Deduplicator dedup;
     private final MessageReader<M> reader;
@@ -25,19 +38,10 @@ public final class DeliveryPolicy<M> {
     private final Duration busyWait;
     private final System.Logger log;
     private final AtomicBoolean warnedOfNoKey = new AtomicBoolean();
-
-    /** A handler of either kind. */
-    public interface Job<M> {
-        Outcome run(Claims claims, DedupKey key, Delivery<M> delivery) throws Exception;
-    }
-
-    public interface Handler<M> {
-        void handle(M message) throws Exception;
-    }
-
-    public interface TransactionHandler<M> {
-        void handle(M message, Connection connection) throws Exception;
-    }
+    private final LongAdder postponed = new LongAdder();
+    private final LongAdder errors = new LongAdder();
+    private final LongAdder refused = new LongAdder();
+    private volatile long nextErrorLog = System.nanoTime();
 
     public DeliveryPolicy(
             Deduplicator dedup, MessageReader<M> reader, boolean requireKey, Duration busyWait, System.Logger log) {
@@ -48,36 +52,19 @@ public final class DeliveryPolicy<M> {
         this.log = log;
     }
 
-    /** Refuses now what would otherwise fail every message. */
-    public Job<M> plain(Handler<M> handler) {
-        if (!dedup.ledger().map(JdbcLedger::isManaged).orElse(true)) {
-            throw new IllegalStateException("The deduplicator has a ledger, and the handler must commit with it. Write"
-                    + " (message, connection) -> ..., or give the ledger your framework's transactions.");
-        }
-        return (claims, key, delivery) -> claims.run(key, () -> handler.handle(start(delivery)));
+    public static Duration requireBusyWait(Duration wait) {
+        return Arguments.within("busyWait", wait, Duration.ZERO, LONGEST_BUSY_WAIT);
     }
 
-    public Job<M> transactional(TransactionHandler<M> handler) {
-        if (dedup.ledger().isEmpty()) {
-            throw new IllegalStateException(
-                    "A handler that takes a connection needs a deduplicator with a ledger(...).");
-        }
-        return (claims, key, delivery) ->
-                claims.runInTransaction(key, connection -> handler.handle(start(delivery), connection));
-    }
-
-    private M start(Delivery<M> delivery) {
-        delivery.started = true;
-        return delivery.message;
-    }
-
-    /** Tries every message under one set of claims. Then it waits for the busy ones, for one wait in all. */
+    /** Tries every message. Then it waits for the busy ones, for one wait in all. */
     public List<Delivery<M>> handle(List<M> messages, Job<M> job) {
         List<Delivery<M>> batch = messages.stream().map(Delivery::new).toList();
-        attempt(batch, job, false, Duration.ZERO);
+        for (int from = 0; from < batch.size(); from += CLAIM_KEYS) {
+            attempt(chunk(batch, from), job, false, Duration.ZERO);
+        }
         long deadline = System.nanoTime() + busyWait.toNanos();
         for (Delivery<M> delivery : batch) {
-            if (delivery.isWaiting()) {
+            if (isWorthWaitingFor(delivery)) {
                 attempt(List.of(delivery), job, false, Duration.ofNanos(deadline - System.nanoTime()));
             }
         }
@@ -86,15 +73,52 @@ public final class DeliveryPolicy<M> {
 
     /** Handles no message before all earlier ones are settled. Returns those from the first unsettled one on. */
     public List<Delivery<M>> handleInOrder(List<M> messages, Job<M> job) {
-        List<Delivery<M>> rest = messages.stream().map(Delivery::new).toList();
-        do {
-            attempt(rest, job, true, Duration.ZERO);
-            rest = rest.stream().dropWhile(Delivery::isSettled).toList();
-            if (!rest.isEmpty() && rest.get(0).isWaiting()) {
-                retry(rest.get(0), job);
+        List<Delivery<M>> batch = messages.stream().map(Delivery::new).toList();
+        long waitLeft = busyWait.toNanos();
+        int next = 0;
+        while (next < batch.size()) {
+            List<Delivery<M>> chunk = chunk(batch, next);
+            attempt(chunk, job, true, Duration.ZERO);
+            int settled = (int) chunk.stream().takeWhile(Delivery::isSettled).count();
+            next += settled;
+            if (settled < chunk.size()) {
+                Delivery<M> first = batch.get(next);
+                if (isWorthWaitingFor(first) && waitLeft > 0) {
+                    long start = System.nanoTime();
+                    attempt(List.of(first), job, true, Duration.ofNanos(waitLeft));
+                    waitLeft -= System.nanoTime() - start;
+                }
+                if (!first.settled) {
+                    break;
+                }
+                next++;
             }
-        } while (!rest.isEmpty() && rest.get(0).settled);
-        return rest;
+        }
+        return batch.subList(next, batch.size());
+    }
+
+    /**
+     * Passes all messages that need their work to one call of the handler. Returns false if that could not be done or
+     * failed. Handling them one by one then shows which message is the cause.
+     */
+    public boolean handleTogether(List<M> messages, Job.Handler<List<M>> handler) {
+        try {
+            List<DedupKey> keys = new ArrayList<>();
+            for (M message : messages) {
+                keys.add(keyOf(message, reader.scope(message)));
+            }
+            try (Claims claims = dedup.claim(keys)) {
+                return claims.runTogether(
+                                keys,
+                                due -> handler.handle(
+                                        due.stream().map(messages::get).toList()))
+                        != Outcome.BUSY;
+            }
+        } catch (Exception | Error e) {
+            keepInterrupt(e);
+            log(Level.INFO, messages.get(0), "and the rest of its batch will be handled one by one: " + e, null);
+            return false;
+        }
     }
 
     /** Tries one delivery again, and waits if it is busy. */
@@ -102,13 +126,28 @@ public final class DeliveryPolicy<M> {
         attempt(List.of(delivery), job, false, busyWait);
     }
 
+    private List<Delivery<M>> chunk(List<Delivery<M>> batch, int from) {
+        return batch.subList(from, Math.min(batch.size(), from + CLAIM_KEYS));
+    }
+
+    private boolean isWorthWaitingFor(Delivery<M> delivery) {
+        return delivery.isWaiting() && !delivery.stalled && !busyWait.isZero();
+    }
+
     /** Only a single key is waited for, because two threads that wait while they hold claims may block each other. */
-    private void attempt(List<Delivery<M>> all, Job<M> job, boolean inOrder, Duration wait) {
-        List<Delivery<M>> batch =
-                all.stream().filter(delivery -> !delivery.settled).toList();
-        List<DedupKey> keys =
-                batch.stream().map(this::readKey).filter(Objects::nonNull).toList();
+    private void attempt(List<Delivery<M>> batch, Job<M> job, boolean inOrder, Duration wait) {
+        List<DedupKey> keys = new ArrayList<>();
+        for (Delivery<M> delivery : batch) {
+            readKey(delivery);
+            if (delivery.key != null) {
+                keys.add(delivery.key);
+            } else if (inOrder) {
+                break;
+            }
+        }
+        boolean claimed = false;
         try (Claims claims = keys.size() == 1 ? dedup.claim(keys.get(0), wait) : dedup.claim(keys)) {
+            claimed = true;
             for (Delivery<M> delivery : batch) {
                 if (delivery.key != null) {
                     run(job, claims, delivery.key, delivery);
@@ -117,37 +156,50 @@ public final class DeliveryPolicy<M> {
                     break;
                 }
             }
-        } catch (RuntimeException e) {
-            batch.forEach(delivery -> delivery.failure = e);
-            log(Level.ERROR, batch.get(0).message, "could not be claimed", e);
+        } catch (RuntimeException | Error e) {
+            if (claimed || batch.size() == 1) {
+                stall(batch.get(0), e);
+                return;
+            }
+            // One key can be the cause, and it must not hold up the others.
+            for (int i = 0; i < batch.size() && (i == 0 || !inOrder || batch.get(i - 1).settled); i++) {
+                attempt(List.of(batch.get(i)), job, inOrder, Duration.ZERO);
+            }
         }
     }
 
-    private @Nullable DedupKey readKey(Delivery<M> delivery) {
-        M message = delivery.message;
+    private void readKey(Delivery<M> delivery) {
+        delivery.key = null;
         delivery.failure = null;
+        delivery.stalled = false;
+        String scope = null;
         try {
-            String text = reader.key(message);
-            if (text != null && !text.isBlank()) {
-                delivery.key = DedupKey.of(reader.scope(message), text);
-            } else if (requireKey) {
-                throw new IllegalArgumentException("it has no key");
-            } else {
-                delivery.key = DedupKey.NONE;
-                if (!warnedOfNoKey.getAndSet(true)) {
-                    log(
-                            Level.WARNING,
-                            message,
-                            "has no key. It and others like it are handled without deduplication.",
-                            null);
-                }
-            }
+            scope = reader.scope(delivery.message);
+            delivery.key = keyOf(delivery.message, scope);
         } catch (Exception | Error e) {
-            delivery.failure = e;
-            refused.increment();
-            log(Level.WARNING, message, "was refused for its key", e);
+            // A class that does not link is a fault of the deployment, and every message would meet it.
+            if (scope == null || e instanceof LinkageError) {
+                stall(delivery, e);
+            } else {
+                delivery.failure = e;
+                refused.increment();
+                log(Level.WARNING, delivery.message, "was refused for its key", e);
+            }
         }
-        return delivery.key;
+    }
+
+    private DedupKey keyOf(M message, String scope) throws Exception {
+        String text = reader.key(message);
+        if (text != null && !text.isBlank()) {
+            return DedupKey.of(scope, text);
+        }
+        if (requireKey) {
+            throw new IllegalArgumentException("it has no key");
+        }
+        if (!warnedOfNoKey.getAndSet(true)) {
+            log(Level.WARNING, message, "has no key. It and others like it are handled without deduplication.", null);
+        }
+        return DedupKey.NONE;
     }
 
     /** It catches an Error too, because a broker's client would fail the whole batch for it. */
@@ -155,19 +207,57 @@ public final class DeliveryPolicy<M> {
         try {
             delivery.started = false;
             delivery.settled = job.run(claims, key, delivery) != Outcome.BUSY;
-        } catch (Exception | Error e) {
-            if (e instanceof InterruptedException) {
-                Thread.currentThread().interrupt();
+            if (!delivery.settled) {
+                postponed.increment();
             }
-            if (!delivery.started
-                    && e instanceof DedupException
-                    && dedup.ledger().isEmpty()) {
-                log(Level.WARNING, delivery.message, "waits: " + e.getMessage(), null);
-            } else {
+        } catch (Exception | Error e) {
+            keepInterrupt(e);
+            if (delivery.started || isFaultOfMessage(e, key)) {
                 delivery.failure = e;
                 log(e instanceof Declined ? Level.DEBUG : Level.WARNING, delivery.message, "failed", e);
+            } else {
+                stall(delivery, e);
             }
         }
+    }
+
+    /** Judges a failure from before the handler. Without a ledger, what runs then is the user's exact check. */
+    private boolean isFaultOfMessage(Throwable failure, DedupKey key) {
+        if (dedup.ledger().isEmpty()) {
+            return !KeyNotStored.caused(failure, key);
+        }
+        // These classes of SQLSTATE mean that the ledger cannot store this key.
+        return failure.getCause() instanceof SQLException cause
+                && String.valueOf(cause.getSQLState()).matches("(22|54).*");
+    }
+
+    /** An outage meets every message, so it is logged only now and then. */
+    private void stall(Delivery<M> delivery, Throwable error) {
+        errors.increment();
+        if (delivery.isWaiting()) {
+            delivery.stalled = true;
+            postponed.increment();
+        }
+        long now = System.nanoTime();
+        if (now - nextErrorLog >= 0) {
+            nextErrorLog = now + ERROR_LOG_NANOS;
+            log(Level.ERROR, delivery.message, "met an error that is not its fault. Such messages wait.", error);
+        }
+    }
+
+    private static void keepInterrupt(Throwable failure) {
+        if (failure instanceof InterruptedException) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** With a closed deduplicator, a message would wait for ever. */
+    public boolean isClosed() {
+        return dedup.stats().state() == DedupStats.State.CLOSED;
+    }
+
+    public DeliveryStats stats() {
+        return new DeliveryStats(postponed.sum(), errors.sum(), refused.sum());
     }
 
     public void log(Level level, M message, String what, @Nullable Throwable cause) {

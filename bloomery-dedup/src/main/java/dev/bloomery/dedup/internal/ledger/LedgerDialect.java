@@ -3,7 +3,9 @@ package dev.bloomery.dedup.internal.ledger;
 import dev.bloomery.dedup.DedupException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.util.List;
+import java.util.Set;
 
 /** The ledger's SQL where databases differ. Keys are compared byte for byte, and times are the server's. */
 enum LedgerDialect {
@@ -13,6 +15,8 @@ enum LedgerDialect {
     SQLITE("CAST((julianday('now') - 2440587.5) * 86400000 AS integer)");
 
     private static final int MYSQL_DUPLICATE_KEY = 1062;
+    private static final int MYSQL_LOCK_WAIT_TIMEOUT = 1205;
+    private static final Set<String> LOCK_FAILURES = Set.of("40001", "40P01", "55P03", "57014", "70100");
 
     /** Milliseconds since 1970. */
     final String now;
@@ -70,17 +74,10 @@ enum LedgerDialect {
         return this == MYSQL && failure.getErrorCode() == MYSQL_DUPLICATE_KEY;
     }
 
-    /** Takes the name and a time. */
-    String purge(String table, int rows) {
-        String old = " FROM " + table + " WHERE name = ? AND recorded_at < ? LIMIT " + rows;
-        return switch (this) {
-            // A ctid is unique only within one partition.
-            case POSTGRESQL ->
-                "WITH aged AS (SELECT tableoid AS part, ctid AS place" + old + ") DELETE FROM " + table
-                        + " WHERE ctid = ANY (ARRAY(SELECT place FROM aged))"
-                        + " AND (tableoid, ctid) IN (SELECT part, place FROM aged)";
-            case MYSQL -> "DELETE" + old;
-            case SQLITE -> "DELETE FROM " + table + " WHERE rowid IN (SELECT rowid" + old + ")";
-        };
+    /** Whether a statement timed out or met a deadlock, as it does while another transaction has its row. */
+    boolean isLockFailure(SQLException failure) {
+        return failure instanceof SQLTimeoutException
+                || LOCK_FAILURES.contains(String.valueOf(failure.getSQLState()))
+                || (this == MYSQL && failure.getErrorCode() == MYSQL_LOCK_WAIT_TIMEOUT);
     }
 }

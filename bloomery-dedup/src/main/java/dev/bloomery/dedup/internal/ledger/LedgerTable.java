@@ -11,9 +11,10 @@ import org.jspecify.annotations.Nullable;
 final class LedgerTable {
     private LedgerTable() {}
 
-    /** An existing table is only read, so the user needs no right to create one. */
-    static LedgerDialect open(Connection connection, String table, boolean createTable) throws SQLException {
-        LedgerDialect dialect = LedgerDialect.of(connection);
+    /** The user needs no right to create a table that exists. */
+    static void open(Connection connection, LedgerSql sql, boolean createTable) throws SQLException {
+        LedgerDialect dialect = sql.dialect();
+        String table = sql.table();
         if (dialect == LedgerDialect.MYSQL
                 && connection.getTransactionIsolation() == Connection.TRANSACTION_READ_UNCOMMITTED) {
             throw new DedupException(
@@ -22,7 +23,7 @@ final class LedgerTable {
                     null);
         }
         List<String> create = dialect.create(table);
-        List<String> probe = List.of("SELECT name, scope, dedup_key, recorded_at FROM " + table + " LIMIT 0");
+        List<String> probe = List.of("SELECT name, scope, dedup_key, recorded_at FROM " + table + " WHERE name = ''");
         SQLException failure = attempt(connection, probe);
         if (failure != null && createTable) {
             // On PostgreSQL, the loser of a race to create it gets an error in spite of IF NOT EXISTS.
@@ -34,14 +35,13 @@ final class LedgerTable {
         }
         String problem = failure != null
                 ? String.valueOf(failure.getMessage())
-                : dialect == LedgerDialect.MYSQL ? MySqlTable.flaw(connection, table) : null;
+                : dialect == LedgerDialect.MYSQL ? MySqlTable.flaw(connection, table) : ExactKeys.flaw(connection, sql);
         if (problem != null) {
             throw new DedupException(
                     "Could not open the ledger " + table + ": " + problem + "\nIt must be a table like this:\n"
                             + String.join(";\n", create) + ";",
                     failure);
         }
-        return dialect;
     }
 
     private static @Nullable SQLException attempt(Connection connection, List<String> statements) {

@@ -2,7 +2,6 @@ package dev.bloomery.dedup.internal.ledger;
 
 import dev.bloomery.dedup.DedupKey;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -10,6 +9,7 @@ import java.sql.Statement;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -29,30 +29,41 @@ final class MySqlTable {
 
     /** Returns what is wrong with the table, or null. */
     static @Nullable String flaw(Connection connection, String table) throws SQLException {
-        if (!rollsBack(connection, table)) {
-            return "its engine cannot roll back";
-        }
         try (Statement statement = connection.createStatement()) {
+            if (!rollsBack(statement, table)) {
+                return "its engine cannot roll back";
+            }
             String flaw = flawInColumns(statement, table);
             return flaw != null ? flaw : flawInKeys(statement, table);
         }
     }
 
-    private static boolean rollsBack(Connection connection, String table) throws SQLException {
-        String sql = "SELECT 1 FROM information_schema.tables t JOIN information_schema.engines e USING (engine)"
-                + " WHERE t.table_schema = COALESCE(?, DATABASE()) AND t.table_name = ? AND e.transactions = 'NO'";
-        int dot = table.indexOf('.');
-        try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            statement.setString(1, dot < 0 ? null : table.substring(0, dot));
-            statement.setString(2, table.substring(dot + 1));
-            try (ResultSet row = statement.executeQuery()) {
-                return !row.next();
+    /** SQL firewalls, such as Druid's, refuse {@code information_schema}. The table's name has only word characters. */
+    private static boolean rollsBack(Statement statement, String table) throws SQLException {
+        Set<String> unfit = new HashSet<>();
+        try (ResultSet engines = statement.executeQuery("SHOW ENGINES")) {
+            while (engines.next()) {
+                if ("NO".equals(engines.getString("Transactions"))) {
+                    unfit.add(engines.getString("Engine"));
+                }
             }
+        }
+        int dot = table.indexOf('.');
+        String name = table.substring(dot + 1);
+        String from = dot < 0 ? "" : " FROM " + table.substring(0, dot);
+        try (ResultSet tables = statement.executeQuery("SHOW TABLE STATUS" + from + " LIKE '" + name + "'")) {
+            while (tables.next()) {
+                if (name.equalsIgnoreCase(tables.getString("Name")) && unfit.contains(tables.getString("Engine"))) {
+                    return false;
+                }
+            }
+            return true;
         }
     }
 
     private static @Nullable String flawInColumns(Statement statement, String table) throws SQLException {
-        try (ResultSet none = statement.executeQuery("SELECT name, scope, dedup_key FROM " + table + " LIMIT 0")) {
+        try (ResultSet none =
+                statement.executeQuery("SELECT name, scope, dedup_key FROM " + table + " WHERE name = ''")) {
             ResultSetMetaData columns = none.getMetaData();
             for (int i = 0; i < KEY.size(); i++) {
                 if (columns.getColumnType(i + 1) != Types.VARBINARY || columns.getPrecision(i + 1) < BYTES.get(i)) {

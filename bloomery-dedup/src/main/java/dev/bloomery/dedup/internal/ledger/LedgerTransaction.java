@@ -1,0 +1,191 @@
+package dev.bloomery.dedup.internal.ledger;
+
+import dev.bloomery.dedup.DedupKey;
+import dev.bloomery.dedup.JdbcLedger;
+import dev.bloomery.dedup.Outcome;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/**
+ * One transaction that records keys together with their work.
+ *
+ * <p>A key's row is inserted first, so that a racing copy waits for its lock. But the work may commit early: on MySQL,
+ * any DDL does. If the work then fails, a committed row would make its retry a duplicate. So on MySQL and SQLite the row
+ * is deleted at once, which keeps the lock, and is inserted again after the work. Even a crash then leaves no row.
+ *
+ * <p>PostgreSQL never commits by itself, and each deleted row is work for its vacuum. There the row stays. If work
+ * commits against its contract and then fails, the row is deleted afterwards.
+ */
+final class LedgerTransaction {
+    /** Transactions that lock their rows in one order cannot deadlock over them. */
+    private static final Comparator<DedupKey> LOCK_ORDER =
+            Comparator.comparing(DedupKey::scope).thenComparing(DedupKey::key);
+
+    private final LedgerSql sql;
+    private final boolean postgres;
+    private final int lockWaitSeconds;
+    private final Set<DedupKey> recorded = new LinkedHashSet<>();
+    private long postgresId;
+    private boolean ran;
+    private boolean busy;
+
+    LedgerTransaction(LedgerSql sql, Duration lockWait) {
+        this.sql = sql;
+        this.postgres = sql.dialect() == LedgerDialect.POSTGRESQL;
+        this.lockWaitSeconds = (int) lockWait.plusMillis(999).toSeconds();
+    }
+
+    <X extends Throwable> Outcome run(
+            JdbcLedger.Transactions transactions, Collection<DedupKey> keys, Ledger.Work<X> work) throws X {
+        try {
+            transactions.run(connection -> body(connection, keys, work));
+            return ran ? Outcome.PROCESSED : Outcome.DUPLICATE;
+        } catch (WorkFailed e) {
+            forgetIfCommitted(e);
+            throw e.<X>unwrap();
+        } catch (SQLException e) {
+            throw LedgerSql.failure(sql.table(), "commit " + describe(keys) + " to", e);
+        } catch (RuntimeException e) {
+            if (busy) {
+                return Outcome.BUSY;
+            }
+            throw e;
+        }
+    }
+
+    private void body(Connection connection, Collection<DedupKey> keys, Ledger.Work<?> work) {
+        // A framework may run the body again after a rollback.
+        recorded.clear();
+        busy = false;
+        try {
+            if (connection.getAutoCommit()) {
+                throw new IllegalStateException(
+                        "The ledger's transactions(...) gave it a connection in auto-commit mode."
+                                + " They must begin a transaction on the ledger's own data source.");
+            }
+            for (DedupKey key : keys.stream().sorted(LOCK_ORDER).toList()) {
+                if (!key.equals(DedupKey.NONE) && lock(connection, key)) {
+                    recorded.add(key);
+                }
+            }
+        } catch (SQLException e) {
+            busy = sql.dialect().isLockFailure(e);
+            throw LedgerSql.failure(sql.table(), "record " + describe(keys) + " in", e);
+        }
+        ran = !recorded.isEmpty() || keys.contains(DedupKey.NONE);
+        if (ran) {
+            try {
+                work.run(connection, recorded);
+            } catch (Throwable failure) {
+                throw new WorkFailed(failure);
+            }
+            try {
+                finish(connection);
+            } catch (SQLException e) {
+                throw new WorkFailed(LedgerSql.failure(sql.table(), "commit " + describe(keys) + " to", e));
+            }
+        }
+    }
+
+    private boolean lock(Connection connection, DedupKey key) throws SQLException {
+        boolean inserted = insert(connection, key);
+        if (inserted && !postgres) {
+            try (PreparedStatement delete = sql.prepare(connection, "DELETE" + sql.oneRow(), key.scope(), key.key())) {
+                delete.executeUpdate();
+            }
+        }
+        return inserted;
+    }
+
+    private void finish(Connection connection) throws SQLException {
+        if (postgres) {
+            // After a failed statement, PostgreSQL answers a commit by rolling back, with no error. Work that caught
+            // the statement's exception would be acknowledged with no effect.
+            try (PreparedStatement statement = connection.prepareStatement("SELECT 1")) {
+                statement.execute();
+            }
+            return;
+        }
+        for (DedupKey key : recorded) {
+            if (!insert(connection, key)) {
+                busy = true;
+                throw new IllegalStateException("The work ended its transaction, and another copy recorded " + key);
+            }
+        }
+    }
+
+    /** Returns false if the row was there. */
+    private boolean insert(Connection connection, DedupKey key) throws SQLException {
+        String insert = sql.dialect().insert(sql.table()) + (postgres ? " RETURNING txid_current()" : "");
+        try (PreparedStatement statement = sql.prepare(connection, insert, key.scope(), key.key())) {
+            if (sql.dialect() != LedgerDialect.SQLITE) {
+                statement.setQueryTimeout(lockWaitSeconds);
+            }
+            if (!postgres) {
+                return statement.executeUpdate() != 0;
+            }
+            try (ResultSet row = statement.executeQuery()) {
+                boolean inserted = row.next();
+                postgresId = inserted ? row.getLong(1) : postgresId;
+                return inserted;
+            }
+        } catch (SQLException e) {
+            if (sql.dialect().isDuplicate(e)) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    private void forgetIfCommitted(WorkFailed failure) {
+        if (!postgres || recorded.isEmpty()) {
+            return;
+        }
+        String delete = "DELETE" + sql.oneRow() + " AND txid_status(?) = 'committed'";
+        try {
+            sql.withAutoCommit("clean up", connection -> {
+                try (PreparedStatement statement = connection.prepareStatement(delete)) {
+                    for (DedupKey key : recorded) {
+                        sql.bind(statement, key.scope(), key.key());
+                        statement.setLong(4, postgresId);
+                        statement.addBatch();
+                    }
+                    return statement.executeBatch();
+                }
+            });
+        } catch (RuntimeException e) {
+            failure.addSuppressed(e);
+        }
+    }
+
+    private static String describe(Collection<DedupKey> keys) {
+        return keys.size() == 1 ? keys.iterator().next().toString() : keys.size() + " keys";
+    }
+
+    /** Carries any failure of the work through a framework, which might commit on a checked one. */
+    private static final class WorkFailed extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        private final Throwable failure;
+
+        WorkFailed(Throwable failure) {
+            super(failure);
+            this.failure = failure;
+        }
+
+        @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // The work threw it: an X, or unchecked.
+        <X extends Throwable> X unwrap() {
+            for (Throwable duringRollback : getSuppressed()) {
+                failure.addSuppressed(duringRollback);
+            }
+            return (X) failure;
+        }
+    }
+}
