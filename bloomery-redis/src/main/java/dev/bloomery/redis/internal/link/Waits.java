@@ -53,13 +53,6 @@ public final class Waits {
         return failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
     }
 
-    public static Thread startDaemon(String name, Runnable work) {
-        Thread thread = new Thread(work, name);
-        thread.setDaemon(true);
-        thread.start();
-        return thread;
-    }
-
     private static RedisUnavailableException interrupted() {
         return new RedisUnavailableException("interrupted while waiting for Redis", null);
     }
