@@ -30,7 +30,7 @@ class JdbcBuildTest extends InFolder {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"SQLITE", "POSTGRESQL", "MARIADB"})
+    @ValueSource(strings = {"SQLITE", "POSTGRESQL", "MARIADB", "MYSQL"})
     void oneScanGivesTheFilesThatTheSameKeysAsLinesWould(String engine) throws Exception {
         create(
                 engine,
@@ -67,6 +67,10 @@ class JdbcBuildTest extends InFolder {
                 "POSTGRESQL | citext | Ada | ADA | string/ignore-case |",
                 "POSTGRESQL | uuid | a0eebc999c0b4ef8bb6d6bb9bd380a11 | A0EEBC999C0B4EF8BB6D6BB9BD380A11 | uuid |",
                 "POSTGRESQL | numeric(5, 2) | 7.5 | 7.50 | string | another spelling",
+                "MYSQL | bigint unsigned | 7 | 7 | long |",
+                "MYSQL | varchar(9) | José | JOSÉ | string/ignore-case | accents",
+                "MYSQL | varchar(9) COLLATE utf8mb4_0900_bin | Ada | Ada | string |",
+                "MYSQL | varchar(9) CHARACTER SET gbk | 中文 | '中文 ' | string/trim/ignore-case | accents",
                 "MARIADB | int(6) zerofill | 7 | 7 | long |",
                 "MARIADB | uuid | a0eebc999c0b4ef8bb6d6bb9bd380a11 | A0EEBC999C0B4EF8BB6D6BB9BD380A11 | uuid |",
                 "MARIADB | text COLLATE utf8mb4_bin | 'Ada ' | Ada | string/trim |",

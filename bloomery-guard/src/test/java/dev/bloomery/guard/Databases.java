@@ -10,7 +10,8 @@ import java.sql.SQLException;
 public enum Databases {
     SQLITE,
     POSTGRESQL,
-    MARIADB;
+    MARIADB,
+    MYSQL;
 
     public TestDatabase create(Path folder) throws SQLException, IOException {
         return this == SQLITE

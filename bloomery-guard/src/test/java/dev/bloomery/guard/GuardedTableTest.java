@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomery.testkit.SqlServer;
 import dev.bloomery.testkit.TestDatabase;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -17,7 +16,6 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class GuardedTableTest {
@@ -131,29 +129,6 @@ class GuardedTableTest {
     }
 
     @Test
-    void aScanIgnoresAnUncommittedDeleteWhateverThePoolsIsolation() throws Exception {
-        TestDatabase database = users(Databases.MARIADB);
-        ConnectionSource dirty = () -> {
-            Connection connection = database.connect();
-            connection.setTransactionIsolation(Connection.TRANSACTION_READ_UNCOMMITTED);
-            return connection;
-        };
-        try (GuardedTable table = GuardedTable.builder(dirty, "users")
-                        .columns("id")
-                        .singleProcess()
-                        .rebuildOnlyOnRequest()
-                        .build();
-                Connection deleter = database.connect()) {
-            deleter.setAutoCommit(false);
-            deleter.createStatement().execute("DELETE FROM users");
-            table.rebuild();
-            deleter.rollback();
-
-            assertThat(letsThrough(table, "id", 1)).isTrue();
-        }
-    }
-
-    @Test
     void aRowThatTheFiltersCannotTakeIsNotCommitted() throws Exception {
         GuardedTable table = Databases.guard(users(Databases.POSTGRESQL), "users", "id", "code")
                 .build();
@@ -171,7 +146,9 @@ class GuardedTableTest {
     @EnumSource
     void namesAreQuoted(Databases engine) throws Exception {
         String name = "a \"b\" `c`; 'd'?";
-        String quoted = engine == Databases.MARIADB ? "`a \"b\" ``c``; 'd'?`" : "\"a \"\"b\"\" `c`; 'd'?\"";
+        String quoted = engine == Databases.MARIADB || engine == Databases.MYSQL
+                ? "`a \"b\" ``c``; 'd'?`"
+                : "\"a \"\"b\"\" `c`; 'd'?\"";
         TestDatabase database = engine.create(folder)
                 .execute("CREATE TABLE " + quoted + " (" + quoted + " int)", "INSERT INTO " + quoted + " VALUES (1)");
         GuardedTable table = Databases.guard(database, name, name).build();
@@ -239,50 +216,5 @@ class GuardedTableTest {
 
         assertThatThrownBy(Databases.guard(tenant, "users", "id").build()::rebuild)
                 .hasMessageContaining("row-level security");
-    }
-
-    @Test
-    void aSessionsRowLimitDoesNotCutTheScanShort() throws Exception {
-        TestDatabase plain = users(Databases.MARIADB);
-        TestDatabase limited =
-                new TestDatabase(plain.url() + "?sessionVariables=sql_select_limit=1", plain.user(), plain.password());
-        GuardedTable table = Databases.guard(limited, "users", "id").build();
-        table.rebuild();
-
-        assertThat(letsThrough(table, "id", 3)).isTrue();
-    }
-
-    @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            value = {
-                "POSTGRESQL | SELECT concat(repeat('x', 400), n) AS c FROM generate_series(1, 300000) n",
-                "MARIADB | SELECT concat(repeat('x', 400), seq) COLLATE utf8mb4_bin AS c FROM seq_1_to_300000"
-            })
-    void aScanOf120MegabytesFitsAHeapOf32(SqlServer server, String rows) throws Exception {
-        TestDatabase database = server.newDatabase().execute("CREATE VIEW v AS " + rows);
-        Process scan = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx32m",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        SmallHeapScan.class.getName(),
-                        database.url(),
-                        database.user(),
-                        database.password())
-                .redirectErrorStream(true)
-                .start();
-
-        assertThat(new String(scan.getInputStream().readAllBytes(), StandardCharsets.UTF_8))
-                .endsWith("LIVE");
-    }
-
-    static final class SmallHeapScan {
-        public static void main(String[] args) {
-            GuardedTable table = Databases.guard(new TestDatabase(args[0], args[1], args[2]), "v", "c")
-                    .build();
-            table.rebuild();
-            System.out.print(table.column("c").stats().state());
-        }
     }
 }

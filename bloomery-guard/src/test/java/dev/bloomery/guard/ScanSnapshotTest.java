@@ -82,7 +82,7 @@ class ScanSnapshotTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    @EnumSource(names = {"POSTGRESQL", "MARIADB", "MYSQL"})
     void aSnapshotThatThePoolLeftOpenIsNotRead(Databases engine) throws Exception {
         TestDatabase database = engine.create(folder).execute(USERS);
         AtomicReference<Connection> pooled = new AtomicReference<>();
@@ -94,7 +94,7 @@ class ScanSnapshotTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    @EnumSource(names = {"POSTGRESQL", "MARIADB", "MYSQL"})
     void theSwitchIsNotReadFromASnapshotThatThePoolLeftOpen(Databases engine) throws Exception {
         TestDatabase database = engine.create(folder).execute(USERS);
         GuardSwitch operators = ids(database::connect).guardSwitch();

@@ -9,7 +9,7 @@ import dev.bloomery.cli.store.FilterDraft;
 import dev.bloomery.cli.terminal.CommandException;
 import dev.bloomery.cli.terminal.Progress;
 import dev.bloomery.cli.terminal.Terminal;
-import dev.bloomery.guard.internal.sql.SqlTable;
+import dev.bloomery.guard.TableScan;
 import dev.bloomery.internal.Internals;
 import dev.bloomery.internal.KeyHasher;
 import java.io.IOException;
@@ -18,7 +18,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Streams some columns of a table into a filter each, by the guard's scan, which sees every row or fails. */
@@ -53,17 +52,14 @@ public final class TableFeed {
 
     /** If this returns, the drafts have every value but NULL. */
     public void run() throws SQLException {
-        Engine engine = Engine.of(connection);
-        SqlTable scan = new SqlTable(connection, table.schema(), table.name(), List.of());
-        String query = columns.stream()
-                .map(column -> "t." + engine.quoted(column.name()))
-                .collect(Collectors.joining(", ", "SELECT ", scan.from()));
+        List<String> names = columns.stream().map(Table.Column::name).toList();
         try (Progress progress = Progress.counting(terminal, "reading")) {
-            scan.stream(connection, query, List.of(), row -> {
-                for (int i = 0; i < lanes.size(); i++) {
-                    lanes.get(i).add(row.getString(i + 1), progress);
-                }
-            });
+            TableScan.readText(
+                    connection,
+                    table.schema(),
+                    table.name(),
+                    names,
+                    (value, column) -> lanes.get(column).add(value, progress));
             lanes.forEach(lane -> lane.flush(progress));
         }
     }
@@ -89,10 +85,7 @@ public final class TableFeed {
             this.strings = strings ? Internals.hasher((KeyType<String>) hasher.keyType(), hasher.seed()) : null;
         }
 
-        void add(@Nullable String value, Progress progress) {
-            if (value == null) {
-                return;
-            }
+        void add(String value, Progress progress) {
             line.clear();
             if (strings != null) {
                 hashes[count++] = strings.hash(value);

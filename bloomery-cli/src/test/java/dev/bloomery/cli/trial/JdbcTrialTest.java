@@ -32,13 +32,13 @@ class JdbcTrialTest {
         TestDatabase database = switch (scheme) {
             case "sqlite" -> TestDatabase.sqlite(folder.resolve("my shop.db"));
             case "postgresql" -> SqlServer.POSTGRESQL.newDatabase();
-            default -> SqlServer.MARIADB.newDatabase();
+            case "mariadb" -> SqlServer.MARIADB.newDatabase();
+            default -> SqlServer.MYSQL.newDatabase();
         };
-        database.execute(
-                "CREATE TABLE users (id integer PRIMARY KEY, name varchar(20), token uuid, score float)",
+        String uuid = scheme.equals("mysql") ? "char(36)" : "uuid";
+        return database.execute(
+                "CREATE TABLE users (id integer PRIMARY KEY, name varchar(20), token " + uuid + ", score float)",
                 "INSERT INTO users VALUES (7, 'José', '" + TOKEN + "', 0.5), (8, NULL, NULL, NULL)");
-        String url = database.url().replaceFirst(":[a-z]+:", ":" + scheme + ":");
-        return new TestDatabase(url, database.user(), database.password());
     }
 
     private static TrialRun trial(TestDatabase database, String keys, Object... more) {
@@ -61,7 +61,7 @@ class JdbcTrialTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"sqlite, 1, 1", "postgresql, 1, 2", "mysql, 2, 2"})
+    @CsvSource({"sqlite, 1, 1", "postgresql, 1, 2", "mariadb, 2, 2", "mysql, 2, 2"})
     void givenLookupsFindWhatSqlFinds(String scheme, long names, long tokens) throws SQLException {
         String keys = "7\n007\n7.0\n9\n99999999999999999999\nJosé\njose\n%s\n%S\n".formatted(TOKEN, TOKEN);
         TrialRun run = trial(users(scheme), keys, "--table", "users", "--lookups", "-");
@@ -71,7 +71,7 @@ class JdbcTrialTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"sqlite", "postgresql", "mysql"})
+    @ValueSource(strings = {"sqlite", "postgresql", "mariadb", "mysql"})
     void unknownNamesListThoseThatExist(String scheme) throws SQLException {
         TestDatabase database = users(scheme);
 
@@ -99,7 +99,7 @@ class JdbcTrialTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"sqlite", "postgresql", "mysql"})
+    @ValueSource(strings = {"sqlite", "postgresql", "mariadb", "mysql"})
     void theConnectionCannotWrite(String scheme) throws Exception {
         TestDatabase database = users(scheme);
         Credentials credentials = new Credentials(database.url(), database.user(), database.password(), Map.of());
@@ -128,9 +128,10 @@ class JdbcTrialTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"postgresql", "mysql"})
+    @ValueSource(strings = {"postgresql", "mariadb", "mysql"})
     void aPasswordIsNeverPrinted(String scheme) throws SQLException {
-        String url = users(scheme).url();
+        String whole = users(scheme).url();
+        String url = whole.replaceFirst("\\?.*", "");
         String server = url.replaceFirst("/[^/]*$", "");
         List<String> urls = List.of(
                 url + "?user=bloomery&password=hush1",
@@ -146,7 +147,7 @@ class JdbcTrialTest {
                 .allSatisfy(bad -> assertThat(
                                 TrialRun.of("--jdbc", bad, "--table", "users").error())
                         .doesNotContain("hush"));
-        assertThat(TrialRun.of("--jdbc", url, "--table", "users", "--user", "hush1", "--password", "hush1")
+        assertThat(TrialRun.of("--jdbc", whole, "--table", "users", "--user", "hush1", "--password", "hush1")
                         .error())
                 .contains("cannot connect", "***")
                 .doesNotContain("hush");

@@ -1,9 +1,7 @@
 package dev.bloomery.guard.internal.sql;
 
-import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -54,17 +52,16 @@ final class CollationWeights {
     private final BitSet trailing = new BitSet();
 
     /** The name goes into SQL as it is, so it must be one that {@link MySqlDialect} knows. */
-    CollationWeights(Connection connection, String collation) throws SQLException {
+    CollationWeights(ReadTransaction transaction, String collation) throws SQLException {
         this.collation = collation;
-        this.bytesPerWeight = collation.startsWith("latin1") || collation.startsWith("ascii") ? 1 : 2;
-        try (Statement statement = connection.createStatement()) {
-            readCharacters(statement);
-            if (collation.endsWith("_ai_ci")) {
-                List<String> sequences = possibleContractions();
-                for (int from = 0; from < sequences.size(); from += SEQUENCES_PER_QUERY) {
-                    int to = Math.min(sequences.size(), from + SEQUENCES_PER_QUERY);
-                    leaveOutContractions(statement, sequences.subList(from, to));
-                }
+        // The Chinese collations have weights of one, two or four bytes, which are compared byte by byte.
+        this.bytesPerWeight = collation.matches("(latin1|ascii|gb[0-9k]+)_(?!unicode).*") ? 1 : 2;
+        readCharacters(transaction);
+        if (collation.endsWith("_ai_ci")) {
+            List<String> sequences = possibleContractions();
+            for (int from = 0; from < sequences.size(); from += SEQUENCES_PER_QUERY) {
+                int to = Math.min(sequences.size(), from + SEQUENCES_PER_QUERY);
+                leaveOutContractions(transaction, sequences.subList(from, to));
             }
         }
         weigh(MySqlDialect.WHITE_SPACE).chars().forEach(trailing::set);
@@ -100,7 +97,7 @@ final class CollationWeights {
         return all;
     }
 
-    private void readCharacters(Statement statement) throws SQLException {
+    private void readCharacters(ReadTransaction transaction) throws SQLException {
         String bytes = IntStream.range(0, 256)
                 .mapToObj(n -> "SELECT " + n + " AS n")
                 .collect(Collectors.joining(" UNION ALL ", "(", ")"));
@@ -110,11 +107,7 @@ final class CollationWeights {
             String query = "SELECT h.n * 256 + l.n, %s FROM %s h, %s l"
                     .formatted(weightOf("UNHEX(LPAD(HEX(" + codePoint + "), 8, '0'))"), bytes, bytes);
             String[] ofPlane = new String[PLANE];
-            try (ResultSet rows = statement.executeQuery(query + Dialect.ALL_ROWS)) {
-                while (rows.next()) {
-                    ofPlane[rows.getInt(1)] = decode(rows, 2);
-                }
-            }
+            transaction.stream(query, List.of(), row -> ofPlane[row.getInt(1)] = decode(row, 2));
             for (String ofCharacter : ofPlane) {
                 starts[++slot] = weights.append(ofCharacter).length();
             }
@@ -139,19 +132,18 @@ final class CollationWeights {
         return new ArrayList<>(sequences);
     }
 
-    private void leaveOutContractions(Statement statement, List<String> sequences) throws SQLException {
+    private void leaveOutContractions(ReadTransaction transaction, List<String> sequences) throws SQLException {
         StringJoiner query = new StringJoiner(", ", "SELECT ", "");
         for (String sequence : sequences) {
             String utf32 =
                     sequence.codePoints().mapToObj(HexFormat.of()::toHexDigits).collect(Collectors.joining());
             query.add(weightOf("x'" + utf32 + "'"));
         }
-        try (ResultSet row = statement.executeQuery(query.toString())) {
-            row.next();
+        transaction.stream(query.toString(), List.of(), row -> {
             for (int i = 0; i < sequences.size(); i++) {
                 leaveOutDifference(weigh(sequences.get(i)).toString(), decode(row, i + 1));
             }
-        }
+        });
     }
 
     private void leaveOutDifference(String apart, String together) {

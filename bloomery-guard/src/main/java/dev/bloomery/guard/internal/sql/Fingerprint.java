@@ -1,5 +1,7 @@
 package dev.bloomery.guard.internal.sql;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.List;
@@ -16,9 +18,23 @@ final class Fingerprint {
     /** The planes beyond have no letter case and no marks. */
     private static final int LAST_CHARACTER = 0x1FFFF;
 
+    /** A digest takes some tens of milliseconds, and the guards of a process share a few equalities. */
+    private static final LoadingCache<Equality, String> KNOWN =
+            Caffeine.newBuilder().maximumSize(64).executor(Runnable::run).build(Fingerprint::digest);
+
     private Fingerprint() {}
 
     static String of(Equality equality) {
+        return KNOWN.get(equality);
+    }
+
+    /** Two collations fold alike if they do so for every character. Other equalities are plain values. */
+    static boolean foldAlike(Equality one, Equality other) {
+        return one.equals(other)
+                || (one instanceof Equality.Text && other instanceof Equality.Text && of(one).equals(of(other)));
+    }
+
+    private static String digest(Equality equality) {
         int digest = 0;
         for (Object value : VALUES) {
             digest = 31 * digest + Objects.hashCode(equality.fold(value));

@@ -2,7 +2,7 @@ package dev.bloomery.guard.internal.sql;
 
 import dev.bloomery.KeyType;
 import dev.bloomery.guard.UnsupportedColumnException;
-import dev.bloomery.guard.internal.Column;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -10,24 +10,52 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
 import java.text.Normalizer;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds how a PostgreSQL column compares. A domain counts as the type beneath it. */
 final class PostgresDialect implements Dialect {
-    private static final String DESCRIBE = """
+    /** With row security off, a policy that would hide rows from the scan makes it fail instead. */
+    private static final String BEGIN = """
+            SELECT pg_catalog.current_database(), pg_catalog.inet_server_port(),
+                   CAST(EXTRACT(epoch FROM pg_catalog.pg_postmaster_start_time()) AS text),
+                   pg_catalog.version(), pg_catalog.pg_is_in_recovery(),
+                   pg_catalog.set_config('row_security', 'off', true)
+            """;
+
+    /** Only a nondeterministic collation changes what is equal. */
+    private static final String COLUMNS = """
             WITH RECURSIVE chain AS (
-                SELECT atttypid AS type, atttypmod AS modifier, attcollation
-                FROM pg_catalog.pg_attribute WHERE attrelid = CAST(? AS regclass) AND attname = ?
+                SELECT attnum, attname, atttypid AS type, atttypmod AS modifier, attcollation
+                FROM pg_catalog.pg_attribute WHERE attrelid = CAST(? AS regclass) AND attnum > 0 AND NOT attisdropped
               UNION ALL
-                SELECT typbasetype, typtypmod, attcollation
+                SELECT attnum, attname, typbasetype, typtypmod, attcollation
                 FROM chain JOIN pg_catalog.pg_type t ON t.oid = chain.type AND typtype = 'd')
-            SELECT typname, modifier, collname, coalesce(collisdeterministic, true),
-                   pg_catalog.format_type(t.oid, modifier)
+            SELECT attname,
+                   CASE WHEN typname = 'citext' THEN 'citext' ELSE pg_catalog.format_type(t.oid, modifier) END,
+                   CASE WHEN NOT collisdeterministic THEN CAST(collname AS text) ELSE '' END
             FROM chain JOIN pg_catalog.pg_type t ON t.oid = chain.type AND typtype <> 'd'
             LEFT JOIN pg_catalog.pg_collation c ON c.oid = attcollation
+            ORDER BY attnum
+            """;
+
+    private static final Pattern SCALE = Pattern.compile("numeric\\(\\d+,(\\d+)\\)");
+
+    /** Null without the right to read the sequence. */
+    private static final String LAST_GENERATED = """
+            SELECT last_value FROM pg_catalog.pg_sequences
+            WHERE pg_catalog.format('%I.%I', schemaname, sequencename)
+                  = (SELECT pg_catalog.pg_get_serial_sequence(?, ?))
             """;
 
     private static final String SCHEMA = """
@@ -49,37 +77,84 @@ final class PostgresDialect implements Dialect {
             WHERE CASE WHEN n BETWEEN 55296 AND 57343 THEN false ELSE lower(chr(n)) <> chr(n) END
             """;
 
+    private static final String DATABASE_ID =
+            "SELECT oid FROM pg_catalog.pg_database WHERE datname = pg_catalog.current_database()";
+
+    private record Database(Server server, @Nullable String id) {}
+
+    private static final Memo<Database, Equality> CITEXT = new Memo<>();
+
     @Override
-    public Equality equality(Connection connection, Column column) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(DESCRIBE)) {
-            statement.setString(1, column.table());
-            statement.setString(2, column.name());
-            try (ResultSet about = statement.executeQuery()) {
-                about.next();
-                if (!about.getBoolean(4)) {
-                    throw new UnsupportedColumnException(
-                            column.name(),
-                            "its collation \"" + about.getString(3) + "\" is nondeterministic",
-                            "Guard a citext column, or a generated one such as lower(...) COLLATE \"C\", instead");
-                }
-                return switch (about.getString(1)) {
-                    case "int2", "int4", "int8" -> new SignedInteger();
-                    case "numeric" -> numeric(column, about.getInt(2), about.getString(5));
-                    case "text", "varchar", "bpchar" -> Equality.Text.PADDED;
-                    case "citext" -> caseInsensitive(connection);
-                    case "uuid" -> new Equality.Uuid();
-                    case "bytea" -> new Equality.Binary();
-                    default -> throw column.refuseType(about.getString(5));
-                };
+    public Server begin(Connection connection, Consumer<ReadTransaction.Undo> undo) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            // At a higher level, a query that has waited for an ALTER TABLE to rewrite the table finds it empty.
+            statement.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
+            try (ResultSet row = statement.executeQuery(BEGIN)) {
+                row.next();
+                // Servers that were made from one image have the same system identifier, but not the same start.
+                Instant started = Instant.EPOCH.plus(
+                        new BigDecimal(row.getString(3)).movePointRight(6).longValue(), ChronoUnit.MICROS);
+                String name =
+                        "database %s (port %s, started %s)".formatted(row.getString(1), row.getString(2), started);
+                return new Server(name, row.getString(4), row.getBoolean(5));
             }
         }
     }
 
     @Override
-    public void beginScan(Statement statement) throws SQLException {
-        // At a higher level, a query that has waited for an ALTER TABLE to rewrite the table finds it empty.
-        // With row security off, a policy that would hide rows from the scan makes it fail instead.
-        statement.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET LOCAL row_security = off");
+    public List<SqlColumn> columns(ReadTransaction transaction, String schema, String name, String table)
+            throws SQLException {
+        return transaction.list(
+                COLUMNS,
+                List.of(table),
+                row -> new SqlColumn(table, row.getString(1), row.getString(2), row.getString(3)));
+    }
+
+    @Override
+    public Equality equality(ReadTransaction transaction, SqlColumn column) throws SQLException {
+        if (!column.collation().isEmpty()) {
+            throw new UnsupportedColumnException(
+                    column.name(),
+                    "its collation \"" + column.collation() + "\" is nondeterministic",
+                    "Guard a citext column, or a generated one such as lower(...) COLLATE \"C\", instead");
+        }
+        return switch (withoutSize(column)) {
+            case "smallint", "integer", "bigint" -> new SignedInteger();
+            case "numeric" -> numeric(column);
+            case "text", "character varying", "character", "bpchar" -> Equality.Text.PADDED;
+            case "citext" ->
+                CITEXT.get(
+                        new Database(transaction.server, transaction.first(DATABASE_ID)),
+                        () -> caseInsensitive(transaction));
+            case "uuid" -> new Equality.Uuid();
+            case "bytea" -> new Equality.Binary();
+            default -> throw column.refuseType();
+        };
+    }
+
+    private static String withoutSize(SqlColumn column) {
+        return column.type().replaceFirst("\\(.*\\)", "");
+    }
+
+    @Override
+    public TimeType timeType(SqlColumn column) {
+        return switch (withoutSize(column)) {
+            case "date" -> TimeType.DATE;
+            case "timestamp without time zone" -> TimeType.LOCAL;
+            case "timestamp with time zone" -> TimeType.INSTANT;
+            default -> TimeType.NONE;
+        };
+    }
+
+    @Override
+    public ZoneOffset sessionOffset(ReadTransaction transaction) throws SQLException {
+        String seconds = transaction.first("SELECT CAST(EXTRACT(timezone FROM now()) AS int)");
+        return ZoneOffset.ofTotalSeconds(Integer.parseInt(Objects.requireNonNull(seconds)));
+    }
+
+    @Override
+    public @Nullable String lastGenerated(ReadTransaction transaction, SqlColumn column) throws SQLException {
+        return transaction.first(LAST_GENERATED, column.table(), column.name());
     }
 
     @Override
@@ -98,14 +173,8 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public String schemaOf(Connection connection, String table) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(SCHEMA)) {
-            statement.setString(1, table);
-            try (ResultSet row = statement.executeQuery()) {
-                row.next();
-                return row.getString(1);
-            }
-        }
+    public String schemaOf(ReadTransaction transaction, String table) throws SQLException {
+        return Objects.requireNonNull(transaction.first(SCHEMA, table));
     }
 
     @Override
@@ -137,13 +206,16 @@ final class PostgresDialect implements Dialect {
         }
     }
 
-    /** The modifier is -1 for a plain {@code numeric}, and otherwise 4 plus a signed scale in the low 11 bits. */
-    private static Equality numeric(Column column, int modifier, String type) {
-        int scale = modifier < 0 ? Integer.MAX_VALUE : ((modifier - 4) << 21) >> 21;
-        if (scale < 0) {
-            throw column.refuseType(type);
+    /** A negative scale, which rounds to tens or more, is refused. */
+    private static Equality numeric(SqlColumn column) {
+        Matcher scale = SCALE.matcher(column.type());
+        if (scale.matches()) {
+            return new NumberEquality(Integer.parseInt(scale.group(1)), true);
         }
-        return new NumberEquality(scale, true);
+        if (column.type().equals("numeric")) {
+            return new NumberEquality(Integer.MAX_VALUE, true);
+        }
+        throw column.refuseType();
     }
 
     /**
@@ -151,14 +223,9 @@ final class PostgresDialect implements Dialect {
      * Some locales also look at neighbours (a final sigma, a dot above an i); dropping marks and folding case once
      * more covers those.
      */
-    private static Equality caseInsensitive(Connection connection) throws SQLException {
+    private static Equality caseInsensitive(ReadTransaction transaction) throws SQLException {
         Map<Integer, String> lower = new HashMap<>();
-        try (Statement statement = connection.createStatement();
-                ResultSet rows = statement.executeQuery(LOWER_CASE)) {
-            while (rows.next()) {
-                lower.put(rows.getInt(1), rows.getString(2));
-            }
-        }
+        transaction.stream(LOWER_CASE, List.of(), row -> lower.put(row.getInt(1), row.getString(2)));
         return new Equality.Text(text -> {
             StringBuilder lowered = new StringBuilder();
             text.codePoints().forEach(c -> lowered.append(lower.getOrDefault(c, Character.toString(c))));

@@ -1,46 +1,52 @@
 package dev.bloomery.guard.internal.sql;
 
 import dev.bloomery.guard.GuardException;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
+import dev.bloomery.guard.UnsupportedColumnException;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Some columns of a table: how each compares, and the queries that read them. */
-public final class SqlTable {
-    /** Takes the current row of a scan. */
-    public interface RowReader {
-        void read(ResultSet row) throws SQLException;
-    }
-
+/**
+ * Some columns of a table, and how each compares. The table's schema is found once, and every query names it, so that a
+ * connection's search path or current database cannot lead to another table.
+ */
+final class SqlTable {
     final Dialect dialect;
+    final String schema;
 
-    private final String quote;
-    private final String table;
-    private final List<Dialect.Column> existing;
-    private final List<Dialect.Column> selected = new ArrayList<>();
+    /** The quoted name, with the schema only if the user gave it. */
+    final String givenName;
+
+    private final String name;
+    private final String fullName;
+    private final List<SqlColumn> existing;
+    private final List<SqlColumn> selected = new ArrayList<>();
     private final List<Equality> equalities = new ArrayList<>();
 
-    public SqlTable(Connection connection, @Nullable String schema, String name, List<String> columns)
+    SqlTable(ReadTransaction transaction, Dialect dialect, @Nullable String schema, String name, List<String> columns)
             throws SQLException {
-        dialect = Dialect.of(connection);
-        quote = connection.getMetaData().getIdentifierQuoteString();
-        table = quoted(schema, name);
-        existing = describe(connection);
+        this.dialect = dialect;
+        this.name = name;
+        this.givenName = dialect.quoted(schema, name);
+        this.schema = schema != null ? schema : dialect.schemaOf(transaction, givenName);
+        // SQLite has no search path, and finds a table of an attached file by its name alone.
+        this.fullName = dialect instanceof SqliteDialect ? givenName : dialect.quoted(this.schema, name);
+        this.existing = dialect.columns(transaction, this.schema, name, fullName);
         for (String wanted : columns) {
-            Dialect.Column column = find(wanted);
+            SqlColumn column = find(wanted);
             selected.add(column);
-            equalities.add(dialect.equality(connection, column));
+            equalities.add(dialect.equality(transaction, column));
         }
     }
 
-    Dialect.Column column(int column) {
+    int size() {
+        return selected.size();
+    }
+
+    SqlColumn column(int column) {
         return selected.get(column);
     }
 
@@ -48,105 +54,72 @@ public final class SqlTable {
         return equalities.get(column);
     }
 
-    /** Returns the folded value of a column in a row of {@link #scan}; null for NULL and for one that does not fold. */
+    /** The folded value of a column in a row of {@link #selection}; null for NULL and for one that does not fold. */
     @Nullable
     Object fold(ResultSet row, int column) throws SQLException {
         Equality equality = equalities.get(column);
-        Object value = equality.read(row, column + 1);
+        Object value = dialect.read(row, column + 1, selected.get(column), equality);
         return value == null ? null : equality.fold(value);
-    }
-
-    /** Streams all rows, holding only a few at a time. */
-    void scan(Connection connection, RowReader rows) throws SQLException {
-        stream(connection, "SELECT " + selection() + from(), List.of(), rows);
     }
 
     /** The columns, in order, for a query on {@link #from}. */
     String selection() {
-        return selected.stream().map(Dialect.Column::sql).collect(Collectors.joining(", "));
+        return selected.stream().map(dialect::select).collect(Collectors.joining(", "));
     }
 
-    public String from() {
-        return " FROM " + table + " t";
+    String from() {
+        return " FROM " + fullName + " t";
     }
 
-    /** Runs a query in a transaction of its own, without which PostgreSQL's driver does not stream. */
-    public void stream(Connection connection, String query, List<?> parameters, RowReader reader) throws SQLException {
-        boolean autoCommit = connection.getAutoCommit();
-        if (!autoCommit) {
-            connection.rollback(); // A pool's test query may have left an old snapshot open.
-        }
-        connection.setAutoCommit(false);
-        try (Ending ending = () -> endTransaction(connection, autoCommit);
-                Statement setUp = connection.createStatement();
-                PreparedStatement statement = connection.prepareStatement(query + Dialect.ALL_ROWS)) {
-            dialect.beginScan(setUp);
-            statement.setFetchSize(dialect.fetchSize(connection));
-            for (int i = 0; i < parameters.size(); i++) {
-                dialect.bind(statement, i + 1, parameters.get(i));
+    /** Throws {@link UnsupportedColumnException} if a column no longer folds as it did at the start. */
+    void verify(ReadTransaction transaction) throws SQLException {
+        List<SqlColumn> current = dialect.columns(transaction, this.schema, name, fullName);
+        for (int i = 0; i < selected.size(); i++) {
+            SqlColumn before = selected.get(i);
+            SqlColumn now = named(before.name(), current);
+            if (now == null) {
+                throw new UnsupportedColumnException(
+                        before.name(),
+                        "it is no longer in " + fullName + ", or may no longer be read",
+                        "Guard the columns that the table has now, and restart");
             }
-            try (ResultSet rows = statement.executeQuery()) {
-                while (rows.next()) {
-                    reader.read(rows);
-                }
-            }
-        }
-    }
-
-    private interface Ending extends AutoCloseable {
-        @Override
-        void close() throws SQLException;
-    }
-
-    private static void endTransaction(Connection connection, boolean autoCommit) throws SQLException {
-        connection.rollback();
-        connection.setAutoCommit(autoCommit);
-    }
-
-    private List<Dialect.Column> describe(Connection connection) throws SQLException {
-        List<Dialect.Column> columns = new ArrayList<>();
-        try (Statement statement = connection.createStatement();
-                ResultSet none = statement.executeQuery("SELECT * FROM " + table + " WHERE 1 = 0")) {
-            ResultSetMetaData about = none.getMetaData();
-            for (int i = 1; i <= about.getColumnCount(); i++) {
-                String name = about.getColumnLabel(i);
-                // Qualified, because SQLite reads a bare quoted name as a string once the column is gone.
-                columns.add(new Dialect.Column(table, name, "t." + quoted(name)));
+            if (!Fingerprint.foldAlike(equalities.get(i), dialect.equality(transaction, now))
+                    || dialect.holdsUuidBytes(before) != dialect.holdsUuidBytes(now)) {
+                throw new UnsupportedColumnException(
+                        before.name(),
+                        "it was %s when the guard started, and is now %s, which compares in another way"
+                                .formatted(before.declaration(), now.declaration()),
+                        "Restart the processes that guard it");
             }
         }
-        return columns;
     }
 
-    Dialect.Column find(String wanted) {
-        List<Dialect.Column> matches =
-                existing.stream().filter(c -> c.name().equals(wanted)).toList();
+    SqlColumn find(String wanted) {
+        SqlColumn column = named(wanted, existing);
+        if (column == null) {
+            throw new GuardException("Table %s has no column \"%s\". Its columns are: %s"
+                    .formatted(
+                            givenName,
+                            wanted,
+                            existing.stream().map(SqlColumn::name).collect(Collectors.joining(", "))));
+        }
+        return column;
+    }
+
+    private static @Nullable SqlColumn named(String wanted, List<SqlColumn> columns) {
+        List<SqlColumn> matches =
+                columns.stream().filter(c -> c.name().equals(wanted)).toList();
         if (matches.isEmpty()) {
-            matches = existing.stream()
+            matches = columns.stream()
                     .filter(c -> c.name().equalsIgnoreCase(wanted))
                     .toList();
         }
-        if (matches.size() != 1) {
-            throw new GuardException("Table %s has no column \"%s\". Its columns are: %s"
-                    .formatted(
-                            table,
-                            wanted,
-                            String.join(
-                                    ", ",
-                                    existing.stream().map(Dialect.Column::name).toList())));
-        }
-        return matches.get(0);
+        return matches.size() == 1 ? matches.get(0) : null;
     }
 
-    String quoted(@Nullable String schema, String name) {
-        return (schema == null ? "" : quoted(schema) + ".") + quoted(name);
-    }
-
-    private String quoted(String identifier) {
-        return quote + identifier.replace(quote, quote + quote) + quote;
-    }
-
+    /** The quoted name that every query uses. */
     @Override
     public String toString() {
-        return table;
+        return fullName;
     }
 }

@@ -1,30 +1,57 @@
 package dev.bloomery.guard.internal.sql;
 
 import dev.bloomery.guard.UnsupportedColumnException;
-import dev.bloomery.guard.internal.Column;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Finds a SQLite column's affinity and collation. */
 final class SqliteDialect implements Dialect {
     private static final Set<String> BUILT_IN = Set.of("BINARY", "NOCASE", "RTRIM");
 
     @Override
-    public Equality equality(Connection connection, Column column) throws SQLException {
+    public Server begin(Connection connection, Consumer<ReadTransaction.Undo> undo) throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet row = statement.executeQuery("SELECT file FROM pragma_database_list WHERE name = 'main'")) {
+            row.next();
+            return new Server("the file " + row.getString(1), "", false);
+        }
+    }
+
+    @Override
+    public List<SqlColumn> columns(ReadTransaction transaction, String schema, String name, String table)
+            throws SQLException {
+        List<SqlColumn> columns = new ArrayList<>();
+        try (Statement statement = transaction.connection.createStatement();
+                ResultSet none = statement.executeQuery("SELECT * FROM " + table + " WHERE 1 = 0")) {
+            ResultSetMetaData about = none.getMetaData();
+            for (int i = 1; i <= about.getColumnCount(); i++) {
+                String type = about.getColumnTypeName(i).toUpperCase(Locale.ROOT);
+                columns.add(new SqlColumn(table, about.getColumnLabel(i), type, ""));
+            }
+        }
+        return columns;
+    }
+
+    @Override
+    public Equality equality(ReadTransaction transaction, SqlColumn column) throws SQLException {
         // The rules, and their order, are those of "Determination Of Column Affinity" in SQLite's manual.
-        String type = declaredType(connection, column);
+        String type = column.type();
         boolean integer = type.contains("INT");
         boolean text = !integer && type.matches("(?s).*(CHAR|CLOB|TEXT).*");
         if (!integer && !text && !type.contains("BLOB") && type.matches("(?s).*(REAL|FLOA|DOUB).*")) {
-            throw column.refuseType(type);
+            throw column.refuseType();
         }
-        Set<String> collations = collations(connection, column);
+        Set<String> collations = collations(transaction.connection, column);
         if (collations.isEmpty() || !BUILT_IN.containsAll(collations)) {
             throw new UnsupportedColumnException(
                     column.name(),
@@ -35,7 +62,7 @@ final class SqliteDialect implements Dialect {
     }
 
     @Override
-    public String schemaOf(Connection connection, String table) {
+    public String schemaOf(ReadTransaction transaction, String table) {
         return "main";
     }
 
@@ -49,22 +76,14 @@ final class SqliteDialect implements Dialect {
         }
     }
 
-    private static String declaredType(Connection connection, Column column) throws SQLException {
-        try (Statement statement = connection.createStatement();
-                ResultSet none =
-                        statement.executeQuery("SELECT " + column.sql() + " FROM " + column.table() + " t LIMIT 0")) {
-            return none.getMetaData().getColumnTypeName(1).toUpperCase(Locale.ROOT);
-        }
-    }
-
     /**
      * No pragma gives a column's collation, but the compiled form of a comparison names it, as in {@code NOCASE-8}.
      * Should that form change, nothing is found and the column is refused.
      */
-    private static Set<String> collations(Connection connection, Column column) throws SQLException {
+    private Set<String> collations(Connection connection, SqlColumn column) throws SQLException {
         Set<String> names = new HashSet<>();
         try (PreparedStatement statement = connection.prepareStatement(
-                        "EXPLAIN SELECT " + column.sql() + " = ? FROM " + column.table() + " t");
+                        "EXPLAIN SELECT " + sql(column) + " = ? FROM " + column.table() + " t");
                 ResultSet program = statement.executeQuery()) {
             while (program.next()) {
                 if (program.getString("opcode").equals("Eq")) {

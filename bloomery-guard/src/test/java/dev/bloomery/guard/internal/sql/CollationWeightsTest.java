@@ -13,6 +13,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.text.Normalizer;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -22,20 +23,22 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
+import java.util.function.Function;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
-/** MariaDB groups a large sample of texts by its own equality; no group may fold to two keys. */
+/** The server groups a large sample of texts by its own equality; no group may fold to two keys. */
 class CollationWeightsTest {
     private static final String TRICKY =
             "aAáeæsSßfﬁlLŀ·иИйЙเแกขําำເກاآويئେୈೋྲཱྀ \t\u00a0\u00ad\u200b\u0301\u0306\u0323\u0653\u0654";
 
-    private static TestDatabase database;
+    private static final Map<SqlServer, TestDatabase> WITH_TEXTS = new EnumMap<>(SqlServer.class);
 
-    @BeforeAll
-    static void storeTexts() throws SQLException {
+    private static TestDatabase withTexts(SqlServer server) throws SQLException {
+        if (WITH_TEXTS.containsKey(server)) {
+            return WITH_TEXTS.get(server);
+        }
         Set<String> texts = new LinkedHashSet<>();
         for (int c = 0; c <= Character.MAX_CODE_POINT; c++) {
             int type = Character.getType(c);
@@ -57,8 +60,10 @@ class CollationWeightsTest {
             random.ints(2 + random.nextInt(3), 0, TRICKY.length()).forEach(at -> text.append(TRICKY.charAt(at)));
             texts.add(text.toString());
         }
-        database = SqlServer.MARIADB.newDatabase().execute("CREATE TABLE texts (text varchar(20) COLLATE utf8mb4_bin)");
-        try (Connection connection = database.connect();
+        TestDatabase database =
+                server.newDatabase().execute("CREATE TABLE texts (text varchar(20) COLLATE utf8mb4_bin)");
+        try (Connection connection =
+                        database.with("rewriteBatchedStatements=true").connect();
                 PreparedStatement insert = connection.prepareStatement("INSERT INTO texts VALUES (?)")) {
             connection.setAutoCommit(false);
             for (String text : texts) {
@@ -68,20 +73,29 @@ class CollationWeightsTest {
             insert.executeBatch();
             connection.commit();
         }
+        WITH_TEXTS.put(server, database);
+        return database;
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "utf8mb4_general_ci",
-                "utf8mb4_unicode_ci",
-                "utf8mb4_unicode_520_ci",
-                "utf8mb4_uca1400_ai_ci",
-                "utf8mb4_uca1400_nopad_as_cs",
-                "utf8mb3_general_ci",
-                "latin1_swedish_ci"
-            })
-    void textsThatTheServerTreatsAsEqualAreNeverToldApart(String collation) throws SQLException {
+    @CsvSource({
+        "MARIADB, utf8mb4_general_ci",
+        "MARIADB, utf8mb4_unicode_ci",
+        "MARIADB, utf8mb4_unicode_520_ci",
+        "MARIADB, utf8mb4_uca1400_ai_ci",
+        "MARIADB, utf8mb4_uca1400_nopad_as_cs",
+        "MARIADB, utf8mb3_general_ci",
+        "MARIADB, latin1_swedish_ci",
+        "MARIADB, gbk_chinese_ci",
+        "MARIADB, gb2312_chinese_ci",
+        "MYSQL, utf8mb4_0900_ai_ci",
+        "MYSQL, gbk_chinese_ci",
+        "MYSQL, gbk_bin",
+        "MYSQL, gb18030_chinese_ci",
+        "MYSQL, gb18030_unicode_520_ci"
+    })
+    void textsThatTheServerTreatsAsEqualAreNeverToldApart(SqlServer server, String collation) throws SQLException {
+        TestDatabase database = withTexts(server);
         String charset = collation.substring(0, collation.indexOf('_'));
         database.execute(
                 "SET sql_mode = ''",
@@ -94,13 +108,15 @@ class CollationWeightsTest {
         try (Connection connection = database.connect();
                 ResultSet rows = connection
                         .createStatement()
-                        .executeQuery("SELECT c, DENSE_RANK() OVER (ORDER BY c) FROM " + collation)) {
-            Equality equality = new SqlTable(connection, null, collation, List.of("c")).equality(0);
+                        .executeQuery(
+                                "SELECT CONVERT(c USING utf8mb4), DENSE_RANK() OVER (ORDER BY c) FROM " + collation)) {
+            Function<Object, Object> fold =
+                    Sources.of(database::connect, collation, "c").fold(0);
             for (; rows.next(); texts++) {
                 String text = rows.getString(1);
                 String first = firstOfRank.computeIfAbsent(rows.getLong(2), rank -> text);
-                keys.add(equality.fold(text));
-                if (!equality.fold(text).equals(equality.fold(first))) {
+                keys.add(fold.apply(text));
+                if (!fold.apply(text).equals(fold.apply(first))) {
                     toldApart.add(first + " = " + text);
                 }
             }
@@ -110,8 +126,10 @@ class CollationWeightsTest {
         assertThat(keys).as("distinct keys").hasSizeGreaterThan(firstOfRank.size() / 2);
     }
 
-    @Test
-    void aDefaultColumnIgnoresCaseAccentsAndPadding() throws SQLException {
+    @ParameterizedTest
+    @EnumSource(names = {"MARIADB", "MYSQL"})
+    void aDefaultColumnIgnoresCaseAccentsAndPadding(SqlServer server) throws SQLException {
+        TestDatabase database = server.newDatabase();
         database.execute("CREATE TABLE people (name varchar(20))", "INSERT INTO people VALUES ('Alice'), ('José')");
         GuardedTable people = Databases.guard(database, "people", "name").build();
         people.rebuild();

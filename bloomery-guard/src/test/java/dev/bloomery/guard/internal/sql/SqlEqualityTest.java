@@ -1,6 +1,7 @@
 package dev.bloomery.guard.internal.sql;
 
 import static dev.bloomery.guard.Databases.MARIADB;
+import static dev.bloomery.guard.Databases.MYSQL;
 import static dev.bloomery.guard.Databases.POSTGRESQL;
 import static dev.bloomery.guard.Databases.SQLITE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -20,12 +21,14 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -99,7 +102,22 @@ class SqlEqualityTest {
                 arguments(MARIADB, "text COLLATE utf8mb4_bin", "aLiCe"),
                 arguments(MARIADB, "varchar(40) CHARACTER SET latin1", "bob"),
                 arguments(MARIADB, "uuid", OTHER_ID),
-                arguments(MARIADB, "binary(2)", OTHER_BYTES));
+                arguments(MARIADB, "binary(2)", OTHER_BYTES),
+                arguments(MARIADB, "varchar(40) CHARACTER SET gbk", "bob"),
+                arguments(MYSQL, "tinyint(1)", 9),
+                arguments(MYSQL, "int(6) zerofill", 9),
+                arguments(MYSQL, "bigint unsigned", 9),
+                arguments(MYSQL, "decimal(10, 2)", "8.25"),
+                arguments(MYSQL, "decimal(40, 20)", 9),
+                arguments(MYSQL, "char(5)", "bob"),
+                arguments(MYSQL, "varchar(40)", "bob"),
+                arguments(MYSQL, "varchar(5) COLLATE utf8mb4_0900_as_cs", "bob"),
+                arguments(MYSQL, "varchar(5) COLLATE utf8mb4_0900_bin", "bob"),
+                arguments(MYSQL, "varchar(5) COLLATE utf8mb4_general_ci", "bob"),
+                arguments(MYSQL, "varchar(5) CHARACTER SET latin1", "bob"),
+                arguments(MYSQL, "varchar(5) CHARACTER SET gbk", "bob"),
+                arguments(MYSQL, "varchar(40) CHARACTER SET gb18030", "bob"),
+                arguments(MYSQL, "binary(2)", OTHER_BYTES));
     }
 
     /** Stores each value alone, so that no other row can hide a wrong "no", and asks for every value. */
@@ -136,25 +154,31 @@ class SqlEqualityTest {
             if (engine == SQLITE) {
                 connection.createStatement().execute("PRAGMA synchronous = off");
             }
-            SqlTable table = new SqlTable(connection, null, "t", List.of("c"));
-            Equality equality = table.equality(0);
-            assertThat(equality.fold(absent)).isNotNull();
+            Dialect dialect = Dialect.of(connection);
+            SqlTable table = ReadTransaction.run(
+                    connection, dialect, transaction -> new SqlTable(transaction, dialect, null, "t", List.of("c")));
+            Function<Object, Object> fold = table.equality(0)::fold;
+            assertThat(fold.apply(absent)).isNotNull();
             List<Object> keys =
-                    VALUES.stream().map(equality::fold).filter(Objects::nonNull).toList();
-            BloomFilter<Object> filter = BloomFilter.create(equality.keyType(), keys.size(), 1e-6);
+                    VALUES.stream().map(fold).filter(Objects::nonNull).toList();
+            BloomFilter<Object> filter = BloomFilter.create(table.equality(0).keyType(), keys.size(), 1e-6);
             filter.putEach(keys);
-            assertThat(filter.mightContain(equality.fold(absent))).isFalse();
+            assertThat(filter.mightContain(fold.apply(absent))).isFalse();
             for (Object stored : VALUES) {
                 clear.execute();
                 if (!succeeds(engine, insert, stored)) {
                     continue;
                 }
                 List<Object> scanned = new ArrayList<>();
-                table.scan(connection, row -> scanned.add(table.fold(row, 0)));
-                Object written = equality.fold(stored);
-                assertThat(scanned).doesNotContain(equality.fold(absent));
+                try (Statement scan = connection.createStatement();
+                        ResultSet row = scan.executeQuery("SELECT " + table.selection() + table.from())) {
+                    row.next();
+                    scanned.add(table.fold(row, 0));
+                }
+                Object written = fold.apply(stored);
+                assertThat(scanned).doesNotContain(fold.apply(absent));
                 for (Object asked : VALUES) {
-                    Object key = equality.fold(asked);
+                    Object key = fold.apply(asked);
                     if (key != null && succeeds(engine, query, asked)) {
                         matches++;
                         if (!scanned.contains(key) || (written != null && !written.equals(key))) {
@@ -199,6 +223,9 @@ class SqlEqualityTest {
                 "POSTGRESQL | timestamptz | timestamp with time zone",
                 "POSTGRESQL | numeric(5, -2) | numeric(5,-2)",
                 "POSTGRESQL | text COLLATE loose | nondeterministic",
+                "POSTGRESQL | varchar(9)[] | character varying(9)[]",
+                "MYSQL | json | json",
+                "MYSQL | varchar(9) COLLATE utf8mb4_cs_0900_ai_ci | utf8mb4_cs_0900_ai_ci",
                 "MARIADB | float | float",
                 "MARIADB | enum('a', 'b') | enum",
                 "MARIADB | varchar(9) COLLATE utf8mb4_czech_ci | utf8mb4_czech_ci"

@@ -49,7 +49,8 @@ class SqlSwitchTest {
             quoteCharacter = '"',
             value = {
                 "POSTGRESQL | CREATE ROLE narrow LOGIN PASSWORD 'narrow' | narrow",
-                "MARIADB | CREATE USER narrow@'127.0.0.1' IDENTIFIED BY 'narrow' | narrow@'127.0.0.1'"
+                "MARIADB | CREATE USER narrow@'127.0.0.1' IDENTIFIED BY 'narrow' | narrow@'127.0.0.1'",
+                "MYSQL | CREATE USER narrow@'127.0.0.1' IDENTIFIED BY 'narrow' | narrow@'127.0.0.1'"
             })
     void aSwitchThatMayNotBeReadIsNotTakenForOn(SqlServer server, String create, String user) throws Exception {
         TestDatabase owner =

@@ -1,0 +1,136 @@
+package dev.bloomery.guard.internal.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.bloomery.guard.Databases;
+import dev.bloomery.guard.GuardException;
+import dev.bloomery.guard.UnsupportedColumnException;
+import dev.bloomery.testkit.SqlServer;
+import dev.bloomery.testkit.TestDatabase;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Which columns the guard can see, and what it does when they change. */
+class SqlTableTest {
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @EnumSource(names = {"MARIADB", "MYSQL"})
+    void anInvisibleColumnIsGuarded(SqlServer server) throws Exception {
+        TestDatabase database = server.newDatabase()
+                .execute("CREATE TABLE t (a int, id int INVISIBLE)", "INSERT INTO t (a, id) VALUES (1, 7)");
+        SqlSource source = Sources.of(database::connect, "t", "id");
+
+        assertThat(Sources.scan(source)).containsExactly(7L);
+        assertThat(Sources.readFrom(Sources.cursor(source, "id"), "")).containsExactly(7L);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "POSTGRESQL | few | LOGIN PASSWORD 'few'",
+                "MARIADB | few@'127.0.0.1' | IDENTIFIED BY 'few'",
+                "MYSQL | few@'127.0.0.1' | IDENTIFIED BY 'few'"
+            })
+    void aGrantOnTheGuardedColumnsIsEnough(SqlServer server, String user, String password) throws Exception {
+        TestDatabase few = server.newDatabase()
+                .execute(
+                        "CREATE TABLE t (secret int, id serial, name varchar(9))",
+                        "INSERT INTO t (secret, name) VALUES (5, 'Ada')",
+                        "CREATE USER " + user + " " + password,
+                        "GRANT SELECT (id, name) ON t TO " + user)
+                .as("few", "few");
+        SqlSource source = Sources.of(few::connect, "t", "id", "name");
+
+        assertThat(Sources.scan(source)).containsExactly(1L, source.fold(1).apply("Ada"));
+        assertThat(source.count()).isEqualTo(1);
+        assertThat(source.contains(1, "Ada")).isTrue();
+        assertThat(Sources.cursor(source, "id").highest()).isEqualTo("1");
+        assertThatThrownBy(Databases.guard(few, "t", "secret")::build).isInstanceOf(GuardException.class);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "SQLITE | text | text COLLATE NOCASE | false",
+                "SQLITE | text | integer | false",
+                "SQLITE | text | varchar(9) | true",
+                "POSTGRESQL | text | citext | false",
+                "POSTGRESQL | integer | text | false",
+                "POSTGRESQL | numeric(9, 4) | numeric(9, 2) | false",
+                "POSTGRESQL | integer | real | false",
+                "POSTGRESQL | integer | bigint | true",
+                "POSTGRESQL | varchar(9) | text | true",
+                "MARIADB | varchar(9) COLLATE utf8mb4_bin | varchar(9) COLLATE utf8mb4_general_ci | false",
+                "MARIADB | int | bigint unsigned | true",
+                "MYSQL | varchar(9) COLLATE utf8mb4_general_ci | varchar(9) COLLATE utf8mb4_0900_ai_ci | false",
+                "MYSQL | varchar(9) | varbinary(9) | false",
+                "MYSQL | varchar(9) | text COLLATE utf8mb4_0900_as_cs | true"
+            })
+    void aColumnThatNoLongerFoldsAsItDidStopsEveryScan(Databases engine, String before, String after, boolean alike)
+            throws Exception {
+        TestDatabase database = engine.create(folder)
+                .execute(
+                        after.equals("citext") ? "CREATE EXTENSION citext" : "SELECT 1",
+                        "CREATE TABLE t (c " + before + ")");
+        SqlSource source = Sources.of(database::connect, "t", "c");
+        database.execute(
+                "DROP TABLE t", "CREATE TABLE t (first int, c " + after + ")", "INSERT INTO t VALUES (1, '7')");
+
+        if (alike) {
+            source.verify();
+            assertThat(Sources.scan(source)).containsExactly(source.fold(0).apply("7"));
+        } else {
+            assertThatThrownBy(source::verify).isInstanceOf(UnsupportedColumnException.class);
+            assertThatThrownBy(() -> Sources.scan(source)).isInstanceOf(UnsupportedColumnException.class);
+        }
+    }
+
+    @Test
+    void aSecondGuardOnAServerDoesNotAskForTheWeightsAgain() throws Exception {
+        TestDatabase database =
+                SqlServer.MYSQL.newDatabase().execute("CREATE TABLE t (c text)", "CREATE TABLE u (c text)");
+        Sources.of(database::connect, "t", "c").identity();
+
+        try (Connection connection = database.connect()) {
+            SqlSource source = Sources.of(Sources.reusing(connection), "u", "c");
+            source.verify();
+            ResultSet sent = connection.createStatement().executeQuery("SHOW SESSION STATUS LIKE 'Bytes_sent'");
+            sent.next();
+            assertThat(sent.getLong(2)).isLessThan(50_000);
+        }
+    }
+
+    @Test
+    void aUuidIsFoundInBothOrdersOfItsBytes() throws Exception {
+        List<UUID> ids = List.of(
+                UUID.fromString("f0eebc99-9c0b-cef8-bb6d-6bb9bd380a11"),
+                UUID.fromString("81eebc99-8c0b-def8-bb6d-6bb9bd380a00"));
+        TestDatabase database = SqlServer.MYSQL
+                .newDatabase()
+                .execute(
+                        "CREATE TABLE t (id binary(16), n int)",
+                        "INSERT INTO t VALUES (UUID_TO_BIN('%s'), 1), (UUID_TO_BIN('%s', 1), 1)"
+                                .formatted(ids.get(0), ids.get(1)));
+        SqlSource source = new SqlSource(database::connect, null, "t", List.of(List.of("id"), List.of("n", "id")));
+
+        assertThat(ids).allSatisfy(id -> {
+            assertThat(source.contains(0, id)).isTrue();
+            assertThat(source.contains(1, List.of(1, id))).isTrue();
+        });
+        assertThat(source.contains(0, new UUID(1, 2))).isFalse();
+    }
+}
