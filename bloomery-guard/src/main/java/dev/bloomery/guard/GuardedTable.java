@@ -190,6 +190,7 @@ public final class GuardedTable extends Guarded {
         private @Nullable ChangeSource log;
         private @Nullable Duration staleness;
         private @Nullable Duration barrierWait;
+        private boolean replicaAllowed;
 
         private Builder(ConnectionSource connections, String table) {
             this.connections = Objects.requireNonNull(connections, "connections");
@@ -252,6 +253,16 @@ public final class GuardedTable extends Guarded {
         }
 
         /**
+         * Accepts a server that is read-only or replicates from another, which is otherwise refused. Use it only if no
+         * row can reach the table through replication, as on the active one of two MySQL primaries. Such a row would be
+         * reported missing.
+         */
+        public Builder allowReplica() {
+            replicaAllowed = true;
+            return this;
+        }
+
+        /**
          * Looks for rows written behind the guard's back. Such a row is then reported missing only for about one
          * interval after its commit.
          *
@@ -270,8 +281,9 @@ public final class GuardedTable extends Guarded {
          * scan, in the background, has ended.
          *
          * @throws UnsupportedColumnException if the guard cannot follow a column's equality
-         * @throws GuardException if the database, the table or a column cannot be read, the change log cannot be followed
-         *     (the message lists all that must change), or a guard of this name is in use with other settings
+         * @throws GuardException if the database, the table or a column cannot be read, the connection reaches a replica,
+         *     the change log cannot be followed (the message lists all that must change), or a guard of this name is in
+         *     use with other settings
          */
         public GuardedTable build() {
             requireDeployment(log != null);
@@ -287,7 +299,8 @@ public final class GuardedTable extends Guarded {
             List<List<String>> chosen = List.copyOf(groups);
             SqlSource source;
             try {
-                source = new SqlSource(connections, schema, table, chosen);
+                // A change log has its own checks of the server.
+                source = new SqlSource(connections, schema, table, chosen, replicaAllowed || log != null);
             } catch (SQLException e) {
                 throw GuardException.of("Cannot read the table \"" + table + "\"", e);
             }

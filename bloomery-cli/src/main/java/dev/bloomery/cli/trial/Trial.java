@@ -93,6 +93,7 @@ final class Trial {
             GuardedTable.Builder builder = GuardedTable.builder(
                             subject.database(), subject.table().name())
                     .columns(columns.stream().limit(tried).map(Column::name).toArray(String[]::new))
+                    .allowReplica() // A trial serves no application, and is safest there.
                     .fpp(fpp)
                     .seed(SEED);
             String schema = subject.table().schema();

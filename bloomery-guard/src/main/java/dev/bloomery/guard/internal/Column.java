@@ -4,6 +4,8 @@ import dev.bloomery.guard.GuardStats;
 import dev.bloomery.guard.spi.GuardFilter;
 import dev.bloomery.internal.Internals;
 import dev.bloomery.internal.KeyHasher;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
@@ -17,6 +19,7 @@ public final class Column {
     public final GuardFilter filter;
     public final Counters counters = new Counters();
 
+    private final Source source;
     private final Function<Object, @Nullable Object> fold;
     private final KeyHasher<Object> slots;
     private final Map<Long, Integer> openWrites = new ConcurrentHashMap<>();
@@ -43,6 +46,7 @@ public final class Column {
         this.index = index;
         this.name = source.columns().get(index);
         this.filter = filter;
+        this.source = source;
         this.fold = source.fold(index);
         this.slots = slots(source, index);
     }
@@ -55,6 +59,35 @@ public final class Column {
 
     public @Nullable Object fold(@Nullable Object key) {
         return key == null ? null : fold.apply(key);
+    }
+
+    /** The folded keys that the store may hold for this one: usually one, and none if that cannot be told. */
+    public List<Object> foldForms(@Nullable Object key) {
+        Object folded = fold(key);
+        if (folded != null || key == null) {
+            return folded == null ? List.of() : List.of(folded);
+        }
+        List<Object> forms = new ArrayList<>();
+        for (Object form : source.storedForms(index, key)) {
+            Object foldedForm = fold(form);
+            if (foldedForm == null) {
+                return List.of();
+            }
+            forms.add(foldedForm);
+        }
+        return forms;
+    }
+
+    /** The folded key, if there is exactly one and the filter and the caches may answer for it. */
+    public @Nullable Object judgeable(@Nullable Object key) {
+        Object folded = key == null || !source.arrivesIntact(key) ? null : fold.apply(key);
+        return folded == null || isBeingWritten(folded) ? null : folded;
+    }
+
+    /** The {@linkplain #foldForms forms}, or none if the filter and the caches may not answer for all of them. */
+    public List<Object> judgeableForms(@Nullable Object key) {
+        List<Object> forms = key == null || !source.arrivesIntact(key) ? List.of() : foldForms(key);
+        return forms.stream().anyMatch(this::isBeingWritten) ? List.of() : forms;
     }
 
     /** For a key that is hashed later, by when its owner may have filled the array with another. */

@@ -22,6 +22,16 @@ public interface Source {
     /** Gives keys that the store treats as equal one value of {@link #keyType}, or null if it cannot tell. */
     Function<Object, @Nullable Object> fold(int column);
 
+    /** For a key that does not fold: the keys that the store may hold in its place, such as the bytes of a UUID. */
+    default List<Object> storedForms(int column, Object key) {
+        return List.of(key);
+    }
+
+    /** False if the key would be changed on its way to the store, which would then look for another. */
+    default boolean arrivesIntact(Object key) {
+        return true;
+    }
+
     /** Differs between two processes that would not put the same folded keys for the same row. */
     String identity();
 

@@ -7,10 +7,8 @@ import dev.bloomery.guard.internal.feed.ChangeFeed;
 import dev.bloomery.guard.internal.trust.Trust;
 import dev.bloomery.guard.spi.CacheKey;
 import dev.bloomery.guard.spi.Verdict;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,9 +40,12 @@ public final class ColumnReader {
     /** A null query stands for that of the loader, which a rejection need not work out. */
     public <T extends @Nullable Object, V, X extends Exception> Optional<V> get(
             @Nullable Query query, T key, Loader<T, V, X> loader) throws X {
-        Object folded = judgeable(key);
-        Verdict verdict = folded == null ? Verdict.UNKNOWN : probe(folded);
-        if (waits && folded != null && verdict == Verdict.NO) {
+        Object folded = column.judgeable(key);
+        if (folded == null) {
+            return getByForms(query == null ? LoaderIdentity.queryOf(loader) : query, key, loader);
+        }
+        Verdict verdict = probe(folded);
+        if (waits && verdict == Verdict.NO) {
             verdict = feed.awaitBarrier() ? probe(folded) : Verdict.UNKNOWN;
         }
         if (rejects(key, verdict)) {
@@ -53,10 +54,40 @@ public final class ColumnReader {
         return load(query == null ? LoaderIdentity.queryOf(loader) : query, key, folded, verdict, loader);
     }
 
-    /** The folded key, or null if neither the filter nor the caches may answer for it. */
-    private @Nullable Object judgeable(@Nullable Object key) {
-        Object folded = column.fold(key);
-        return folded == null || column.isBeingWritten(folded) ? null : folded;
+    /** For a key that the store may hold in several forms, or in none that is known. */
+    private <T extends @Nullable Object, V, X extends Exception> Optional<V> getByForms(
+            Query query, T key, Loader<T, V, X> loader) throws X {
+        List<Object> forms = column.judgeableForms(key);
+        Judgement judgement = Judgement.of(forms, probeEach(forms));
+        if (waits) {
+            // Until a barrier has passed, any form may exist. Only a no, or a cached value, is worth that wait.
+            judgement = judgement.verdict == Verdict.NO || query.values() != null
+                    ? Judgement.of(forms, judge(forms))
+                    : new Judgement(judgement.verdict, null);
+        }
+        return rejects(key, judgement.verdict)
+                ? Optional.empty()
+                : load(query, key, judgement.folded, judgement.verdict, loader);
+    }
+
+    /**
+     * The filter's verdict on all forms of a key.
+     *
+     * @param folded the only form that may exist, whose writes clear the key's cache entries; null if there are more
+     */
+    private record Judgement(Verdict verdict, @Nullable Object folded) {
+        static Judgement of(List<Object> forms, List<Verdict> verdicts) {
+            if (forms.size() == 1) {
+                return new Judgement(verdicts.get(0), forms.get(0));
+            } else if (forms.isEmpty() || verdicts.contains(Verdict.UNKNOWN)) {
+                return new Judgement(Verdict.UNKNOWN, null);
+            }
+            int first = verdicts.indexOf(Verdict.MAYBE);
+            return first < 0
+                    ? new Judgement(Verdict.NO, null)
+                    : new Judgement(
+                            Verdict.MAYBE, first == verdicts.lastIndexOf(Verdict.MAYBE) ? forms.get(first) : null);
+        }
     }
 
     private Verdict probe(Object folded) {
@@ -80,21 +111,23 @@ public final class ColumnReader {
             @Nullable Query query, Collection<? extends T> keys, BatchLoader<T, V, X> loader) throws X {
         Query asked = query == null ? LoaderIdentity.queryOf(loader) : query;
         List<T> given = List.copyOf(keys);
-        List<@Nullable Object> folded = new ArrayList<>(given.size());
-        given.forEach(key -> folded.add(judgeable(key)));
-        Iterator<Verdict> verdicts =
-                judge(folded.stream().filter(Objects::nonNull).toList()).iterator();
+        List<List<Object>> forms = given.stream().map(column::judgeableForms).toList();
+        List<Verdict> verdicts = judge(forms.stream().flatMap(List::stream).toList());
 
         Map<Object, Lookup> distinct = new LinkedHashMap<>();
         Map<T, Lookup> passed = new LinkedHashMap<>();
+        int judged = 0;
         for (int i = 0; i < given.size(); i++) {
             T key = given.get(i);
-            Object foldedKey = folded.get(i);
-            Verdict verdict = foldedKey == null ? Verdict.UNKNOWN : verdicts.next();
+            int count = forms.get(i).size();
+            Judgement judgement = Judgement.of(forms.get(i), verdicts.subList(judged, judged + count));
+            judged += count;
+            Verdict verdict = judgement.verdict;
             if (!rejects(key, verdict)) {
                 passed.put(
                         key,
-                        distinct.computeIfAbsent(CacheKey.exact(key), same -> lookup(asked, key, foldedKey, verdict)));
+                        distinct.computeIfAbsent(
+                                CacheKey.exact(key), same -> lookup(asked, key, judgement.folded, verdict)));
             }
         }
         loads.answer(column, asked, List.copyOf(distinct.values()), new BatchFetch<>(column, loader));
@@ -108,11 +141,16 @@ public final class ColumnReader {
         return found;
     }
 
+    private List<Verdict> probeEach(List<Object> folded) {
+        return !folded.isEmpty() && trust.maySayNo()
+                ? column.filter.probeEach(folded)
+                : Collections.nCopies(folded.size(), Verdict.UNKNOWN);
+    }
+
     private List<Verdict> judge(List<Object> folded) {
-        List<Verdict> unknown = Collections.nCopies(folded.size(), Verdict.UNKNOWN);
-        List<Verdict> verdicts = trust.maySayNo() ? column.filter.probeEach(folded) : unknown;
+        List<Verdict> verdicts = probeEach(folded);
         if (waits && verdicts.contains(Verdict.NO)) {
-            return feed.awaitBarrier() && trust.maySayNo() ? column.filter.probeEach(folded) : unknown;
+            return feed.awaitBarrier() ? probeEach(folded) : Collections.nCopies(folded.size(), Verdict.UNKNOWN);
         }
         return verdicts;
     }

@@ -2,6 +2,7 @@ package dev.bloomery.guard.internal.sql;
 
 import dev.bloomery.guard.ConnectionSource;
 import dev.bloomery.guard.GuardException;
+import dev.bloomery.guard.internal.Source;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;
@@ -36,13 +37,35 @@ final class Primary {
 
     /** @throws GuardException if the connection reaches a replica or another database */
     <T extends @Nullable Object> T read(ReadTransaction.Work<T> work) throws SQLException {
+        return read(connection -> {}, work);
+    }
+
+    /** The check runs before the transaction, so that it cannot take its snapshot. */
+    <T extends @Nullable Object> T read(Source.ScanCheck check, ReadTransaction.Work<T> work) throws SQLException {
         try (Connection connection = connections.open()) {
-            return ReadTransaction.run(connection, dialect, transaction -> {
-                refuseReplica(transaction);
-                refuseOtherServer(transaction);
-                return work.run(transaction);
-            });
+            check.accept(connection);
+            return readOn(connection, work);
         }
+    }
+
+    /** A connection that has just been checked as for {@link #read}. */
+    Connection open() throws SQLException {
+        Connection connection = connections.open();
+        try {
+            return readOn(connection, transaction -> connection);
+        } catch (SQLException | RuntimeException e) {
+            connection.close();
+            throw e;
+        }
+    }
+
+    private <T extends @Nullable Object> T readOn(Connection connection, ReadTransaction.Work<T> work)
+            throws SQLException {
+        return ReadTransaction.run(connection, dialect, transaction -> {
+            refuseReplica(transaction);
+            refuseOtherServer(transaction);
+            return work.run(transaction);
+        });
     }
 
     private void refuseReplica(ReadTransaction transaction) throws SQLException {

@@ -35,7 +35,7 @@ final class ReadTransaction {
     }
 
     /** Without a limit of its own, a query stops at MySQL's {@code sql_select_limit} and reports no error. */
-    private static final String ALL_ROWS = " LIMIT " + Long.MAX_VALUE;
+    static final String ALL_ROWS = " LIMIT " + Long.MAX_VALUE;
 
     final Connection connection;
     final Server server;

@@ -4,10 +4,12 @@ import dev.bloomery.KeyType;
 import dev.bloomery.guard.ConnectionSource;
 import dev.bloomery.guard.GuardSwitch;
 import dev.bloomery.guard.internal.Source;
+import dev.bloomery.guard.spi.log.FollowedTable;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -24,11 +26,12 @@ public final class SqlSource implements Source {
 
     private record Start(Primary primary, SqlTable table, Predicate<String> intactTexts) {}
 
-    private final ConnectionSource connections;
+    private final Object address;
     private final Primary primary;
     private final SqlTable table;
     private final KeyGroups groups;
     private final Predicate<String> intactTexts;
+    private ScanCheck scanCheck = connection -> {};
     private @Nullable SqlCursor cursor;
 
     public SqlSource(ConnectionSource connections, @Nullable String schema, String name, List<List<String>> groups)
@@ -43,7 +46,6 @@ public final class SqlSource implements Source {
             List<List<String>> groups,
             boolean replicaAllowed)
             throws SQLException {
-        this.connections = connections;
         try (Connection connection = connections.open()) {
             Dialect dialect = Dialect.of(connection);
             Start start = ReadTransaction.run(
@@ -56,6 +58,8 @@ public final class SqlSource implements Source {
             this.primary = start.primary;
             this.table = start.table;
             this.intactTexts = start.intactTexts;
+            this.address = Arrays.asList(
+                    connection.getMetaData().getURL(), connection.getMetaData().getUserName());
             requireReadable(connection, table);
         }
         this.groups = new KeyGroups(table, groups);
@@ -72,15 +76,39 @@ public final class SqlSource implements Source {
         }
     }
 
+    @Override
+    public Object database() {
+        return address;
+    }
+
     /** Call this before the source is used. */
     public void catchUpBy(String column, Duration interval, Duration lateness) {
         cursor = new SqlCursor(primary, table, groups, table.find(column), interval, lateness);
     }
 
+    /** The table and its guarded columns, as the database stores their names. */
+    public FollowedTable followedTable() {
+        return new FollowedTable(
+                table.schema,
+                table.name,
+                IntStream.range(0, table.size())
+                        .mapToObj(i -> table.column(i).name())
+                        .toList());
+    }
+
+    @Override
+    public void checkScansWith(ScanCheck check) {
+        scanCheck = check;
+    }
+
     /** The switch that lies beside the table. */
     public GuardSwitch guardSwitch() {
         return new SqlSwitch(
-                connections, table.dialect, table.schema, table.dialect.quoted(table.schema, SqlSwitch.TABLE));
+                primary::open,
+                table.dialect,
+                address,
+                table.schema,
+                table.dialect.quoted(table.schema, SqlSwitch.TABLE));
     }
 
     @Override
@@ -98,19 +126,17 @@ public final class SqlSource implements Source {
         return groups.fold(column);
     }
 
-    /** The unfolded keys that the table may hold for this one. */
+    @Override
     public List<Object> storedForms(int column, Object key) {
         return groups.storedForms(column, key);
     }
 
-    /** False if the connection's character set would change the key, so that the database looks for another. */
-    public boolean arrivesIntact(int column, Object key) {
-        for (Object part : groups.parts(column, key)) {
-            if ((part instanceof String || part instanceof Character) && !intactTexts.test(part.toString())) {
-                return false;
-            }
+    @Override
+    public boolean arrivesIntact(Object key) {
+        if (key instanceof List<?> parts) {
+            return parts.stream().allMatch(part -> part == null || arrivesIntact(part));
         }
-        return true;
+        return !(key instanceof String || key instanceof Character) || intactTexts.test(key.toString());
     }
 
     @Override
@@ -123,6 +149,7 @@ public final class SqlSource implements Source {
                 + catchUp;
     }
 
+    @Override
     public void verify() throws SQLException {
         primary.read(transaction -> {
             table.verify(transaction);
@@ -144,7 +171,7 @@ public final class SqlSource implements Source {
 
     @Override
     public void scan(ObjIntConsumer<Object> keys) throws SQLException {
-        primary.read(transaction -> {
+        primary.read(scanCheck, transaction -> {
             transaction.lock(table.toString());
             table.verify(transaction);
             transaction.stream("SELECT " + table.selection() + table.from(), List.of(), row -> {

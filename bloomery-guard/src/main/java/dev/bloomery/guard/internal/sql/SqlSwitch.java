@@ -56,8 +56,9 @@ record SqlSwitch(ConnectionSource connections, Dialect dialect, Object database,
         for (int from = 0; from < guards.size(); from += GUARDS_A_QUERY) {
             List<String> some = guards.subList(from, Math.min(guards.size(), from + GUARDS_A_QUERY));
             String marks = String.join(", ", Collections.nCopies(some.size(), "?"));
-            try (PreparedStatement query = connection.prepareStatement(
-                    "SELECT guard, flips FROM " + table + " WHERE guard IN (" + marks + ")" + Dialect.ALL_ROWS)) {
+            try (PreparedStatement query = connection.prepareStatement("SELECT guard, flips FROM " + table
+                    + " WHERE guard IN (" + marks + ")" + ReadTransaction.ALL_ROWS)) {
+                query.setMaxRows(0);
                 for (int i = 0; i < some.size(); i++) {
                     query.setString(i + 1, some.get(i));
                 }

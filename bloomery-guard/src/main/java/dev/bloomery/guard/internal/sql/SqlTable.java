@@ -16,11 +16,11 @@ import org.jspecify.annotations.Nullable;
 final class SqlTable {
     final Dialect dialect;
     final String schema;
+    final String name;
 
     /** The quoted name, with the schema only if the user gave it. */
     final String givenName;
 
-    private final String name;
     private final String fullName;
     private final List<SqlColumn> existing;
     private final List<SqlColumn> selected = new ArrayList<>();

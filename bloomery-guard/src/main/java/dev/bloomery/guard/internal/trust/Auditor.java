@@ -88,11 +88,10 @@ public final class Auditor {
     }
 
     private boolean saysNo(Column column, Object key) {
-        Object folded = column.fold(key);
-        return folded != null
-                && !column.isBeingWritten(folded)
+        List<Object> forms = column.judgeableForms(key);
+        return !forms.isEmpty()
                 && feed.awaitBarrier()
                 && alarms.trust().maySayNo()
-                && column.filter.probe(folded) == Verdict.NO;
+                && forms.stream().allMatch(folded -> column.filter.probe(folded) == Verdict.NO);
     }
 }

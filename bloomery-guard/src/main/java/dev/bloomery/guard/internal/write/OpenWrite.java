@@ -26,10 +26,10 @@ public abstract class OpenWrite implements AutoCloseable {
 
     /** Adds a key that will be stored. Null, for SQL's NULL, equals nothing and needs no place in a filter. */
     public final void put(Column column, @Nullable Object key) {
-        Object folded = column.fold(key);
-        if (folded != null) {
-            putFolded(column, folded);
-        } else if (key != null
+        List<Object> forms = column.foldForms(key);
+        forms.forEach(folded -> putFolded(column, folded));
+        if (forms.isEmpty()
+                && key != null
                 && !(key instanceof List<?> parts && parts.stream().anyMatch(Objects::isNull))) {
             refuse(new IllegalArgumentException(
                     "Cannot tell what column \"%s\" would store for the %s \"%s\". Pass the exact value, in the column's own type."
@@ -44,10 +44,7 @@ public abstract class OpenWrite implements AutoCloseable {
 
     /** Adds a key whose row goes away. No cache holds a key that does not fold. */
     public final synchronized void remove(Column column, @Nullable Object key) {
-        Object folded = column.fold(key);
-        if (folded != null) {
-            removed.add(open(column, folded));
-        }
+        column.foldForms(key).forEach(folded -> removed.add(open(column, folded)));
     }
 
     /** Counts toward the next rebuild a row that leaves keys behind in the filters. */

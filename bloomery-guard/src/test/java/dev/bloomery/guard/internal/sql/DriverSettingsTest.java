@@ -14,6 +14,7 @@ import java.sql.ResultSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Timeout;
@@ -104,14 +105,20 @@ class DriverSettingsTest {
                 "MYSQL | a=b | SET NAMES latin1 | a",
                 "MARIADB | a=b | SET NAMES utf8mb3 | a é 中"
             })
-    void aKeyThatTheConnectionWouldChangeIsKnown(SqlServer server, String options, String init, String intact)
+    void aKeyThatTheConnectionWouldChangeIsNeverRejected(SqlServer server, String options, String init, String intact)
             throws Exception {
         TestDatabase database = server.newDatabase().execute("CREATE TABLE t (c varchar(9) COLLATE utf8mb4_bin)");
-        SqlSource source = Sources.of(Sources.after(database.with(options), init), "t", "c");
+        try (GuardedTable table = GuardedTable.builder(Sources.after(database.with(options), init), "t")
+                .columns("c")
+                .singleProcess()
+                .rebuildOnlyOnRequest()
+                .build()) {
+            table.rebuild();
 
-        assertThat(List.of("a", "é", "中", "😀", "?"))
-                .filteredOn(key -> source.arrivesIntact(0, key))
-                .containsExactly(intact.split(" "));
+            assertThat(List.of("a", "é", "中", "😀", "?"))
+                    .filteredOn(key -> table.column("c").get(key, Optional::of).isEmpty())
+                    .containsExactly(intact.split(" "));
+        }
     }
 
     @ParameterizedTest

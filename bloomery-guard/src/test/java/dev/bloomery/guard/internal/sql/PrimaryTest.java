@@ -7,6 +7,7 @@ import com.alibaba.druid.pool.DruidDataSource;
 import dev.bloomery.guard.ConnectionSource;
 import dev.bloomery.guard.Databases;
 import dev.bloomery.guard.GuardException;
+import dev.bloomery.guard.GuardedTable;
 import dev.bloomery.testkit.SqlInstance;
 import dev.bloomery.testkit.SqlServer;
 import dev.bloomery.testkit.TestDatabase;
@@ -14,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
@@ -55,6 +57,8 @@ class PrimaryTest {
                 source::verify,
                 () -> Sources.scan(source),
                 source::count,
+                () -> source.guardSwitch().flips("users"),
+                () -> source.guardSwitch().flip("users", 0),
                 () -> source.contains(0, 1),
                 source.cursor()::highest,
                 () -> Sources.readFrom(source.cursor(), ""));
@@ -143,7 +147,10 @@ class PrimaryTest {
         assertThatThrownBy(Databases.guard(replica, "users", "id")::build)
                 .isInstanceOf(GuardException.class)
                 .hasMessageContainingAll("replica", sign, "primary");
-        SqlSource allowed = new SqlSource(replica::connect, null, "users", List.of(List.of("id")), true);
-        assertThat(Sources.scan(allowed)).containsExactly(1L);
+        try (GuardedTable allowed =
+                Databases.guard(replica, "users", "id").allowReplica().build()) {
+            allowed.rebuild();
+            assertThat(allowed.column("id").get(2, Optional::of)).isEmpty();
+        }
     }
 }

@@ -5,15 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomery.guard.Databases;
 import dev.bloomery.guard.GuardException;
+import dev.bloomery.guard.GuardedTable;
 import dev.bloomery.guard.UnsupportedColumnException;
 import dev.bloomery.testkit.SqlServer;
 import dev.bloomery.testkit.TestDatabase;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
-import java.util.List;
-import java.util.UUID;
+import java.time.Duration;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -115,22 +117,22 @@ class SqlTableTest {
     }
 
     @Test
-    void aUuidIsFoundInBothOrdersOfItsBytes() throws Exception {
-        List<UUID> ids = List.of(
-                UUID.fromString("f0eebc99-9c0b-cef8-bb6d-6bb9bd380a11"),
-                UUID.fromString("81eebc99-8c0b-def8-bb6d-6bb9bd380a00"));
-        TestDatabase database = SqlServer.MYSQL
+    @Timeout(120)
+    void aRunningGuardStopsSayingNoWhenACollationChanges() throws Exception {
+        TestDatabase database = SqlServer.MARIADB
                 .newDatabase()
-                .execute(
-                        "CREATE TABLE t (id binary(16), n int)",
-                        "INSERT INTO t VALUES (UUID_TO_BIN('%s'), 1), (UUID_TO_BIN('%s', 1), 1)"
-                                .formatted(ids.get(0), ids.get(1)));
-        SqlSource source = new SqlSource(database::connect, null, "t", List.of(List.of("id"), List.of("n", "id")));
+                .execute("CREATE TABLE t (c varchar(9) COLLATE utf8mb4_bin)", "INSERT INTO t VALUES ('Ada')");
+        try (GuardedTable table = Databases.guard(database, "t", "c")
+                .checkInterval(Duration.ofMillis(20))
+                .build()) {
+            table.rebuild();
+            assertThat(table.column("c").getUncached("ADA", Optional::of)).isEmpty();
+            database.execute("ALTER TABLE t MODIFY c varchar(9) COLLATE utf8mb4_general_ci");
 
-        assertThat(ids).allSatisfy(id -> {
-            assertThat(source.contains(0, id)).isTrue();
-            assertThat(source.contains(1, List.of(1, id))).isTrue();
-        });
-        assertThat(source.contains(0, new UUID(1, 2))).isFalse();
+            while (table.column("c").getUncached("ADA", Optional::of).isEmpty()) {
+                Thread.sleep(10);
+            }
+            assertThatThrownBy(table::rebuild).hasMessageContainingAll("utf8mb4_bin", "utf8mb4_general_ci");
+        }
     }
 }
