@@ -1,6 +1,6 @@
 package dev.bloomery.redis;
 
-import dev.bloomery.redis.internal.link.Waits;
+import dev.bloomery.redis.internal.link.Deadlines;
 import java.time.Duration;
 
 /**
@@ -25,6 +25,6 @@ public final class PendingPut {
      * @throws RedisUnavailableException if the thread is interrupted first
      */
     public void await() {
-        Waits.until(visibleAt);
+        Deadlines.sleepUntil(visibleAt);
     }
 }

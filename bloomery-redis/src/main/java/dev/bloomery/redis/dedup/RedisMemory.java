@@ -9,8 +9,8 @@ import dev.bloomery.internal.runtime.RecurringTask;
 import dev.bloomery.internal.runtime.TaskQueue;
 import dev.bloomery.internal.runtime.Ticker;
 import dev.bloomery.redis.dedup.Scripts.Shard;
+import dev.bloomery.redis.internal.link.Futures;
 import dev.bloomery.redis.internal.link.LazyConnection;
-import dev.bloomery.redis.internal.link.Waits;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
@@ -138,7 +138,7 @@ final class RedisMemory implements Memory {
             scripts.split(hashes, i -> i < count && !marks[Shards.of(hashes[i])].isEmpty()).stream()
                     .map(call -> scripts.send(Scripts.WARM, token, hashes, call, null, List.of()))
                     .toList()
-                    .forEach(Waits::join);
+                    .forEach(Futures::join);
         }
 
         @Override

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.bloomery.internal.runtime.Ticker;
 import dev.bloomery.redis.RedisUnavailableException;
+import dev.bloomery.redis.internal.link.Futures;
 import dev.bloomery.redis.internal.link.LazyConnection;
 import dev.bloomery.redis.internal.link.Script;
-import dev.bloomery.redis.internal.link.Waits;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.security.SecureRandom;
@@ -24,15 +24,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends one deduplicator's scripts, and remembers whether the last one failed. */
 final class Scripts {
-    static final Script CLAIM = Script.trusting(Scripts.class, "shard.lua", "claim.lua");
-    static final Script RENEW = Script.trusting(Scripts.class, "shard.lua", "renew.lua", "put.lua");
-    static final Script WARM = Script.trusting(Scripts.class, "shard.lua", "warm.lua", "put.lua");
+    static final Script CLAIM = Script.onPrimary(Scripts.class, "shard.lua", "claim.lua");
+    static final Script RENEW = Script.onPrimary(Scripts.class, "shard.lua", "renew.lua", "put.lua");
+    static final Script WARM = Script.onPrimary(Scripts.class, "shard.lua", "warm.lua", "put.lua");
 
     /** It seldom gets past its first part, which needs neither the replication id nor the time. */
     static final Script RELEASE = Script.of(
             Scripts.class, "release.lua", "/dev/bloomery/redis/internal/link/trust.lua", "shard.lua", "put.lua");
 
-    private static final Script SWEEP = Script.trusting(Scripts.class, "shard.lua", "sweep.lua");
+    private static final Script SWEEP = Script.onPrimary(Scripts.class, "shard.lua", "sweep.lua");
     private static final Script LOCK = Script.of(Scripts.class, "lock.lua");
 
     /** Keeps a call to a few milliseconds of Redis's time. */
@@ -151,7 +151,7 @@ final class Scripts {
             calls.add(eval(SWEEP, keys, arguments));
         }
         return calls.stream()
-                .flatMap(call -> Waits.join(call).stream())
+                .flatMap(call -> Futures.join(call).stream())
                 .map(reply -> (List<?>) reply)
                 .map(reply -> new Shard(
                         (Long) reply.get(0), (Long) reply.get(1) > 0, new String((byte[]) reply.get(2), US_ASCII)))
@@ -160,14 +160,14 @@ final class Scripts {
 
     /** Takes or keeps the warming lock, or gives it up with a time of zero. Returns false if another process has it. */
     boolean lock(String token, Duration time) {
-        return (Long) Waits.join(eval(LOCK, List.of(shards.warmingLock()), List.of(token, time.toMillis())))
+        return (Long) Futures.join(eval(LOCK, List.of(shards.warmingLock()), List.of(token, time.toMillis())))
                         .get(0)
                 > 0;
     }
 
     private boolean isCluster() {
         try {
-            return store.link().isCluster();
+            return store.link().needsOneSlot();
         } catch (RedisUnavailableException notConnected) {
             return true;
         }
@@ -179,7 +179,7 @@ final class Scripts {
             if (failed != null) {
                 quietUntil = 2 * ticker.nanos() - sent;
                 boolean first = failure == null;
-                failure = String.valueOf(Waits.cause(failed).getMessage());
+                failure = String.valueOf(Futures.cause(failed).getMessage());
                 if (first) {
                     onOutage.run();
                 }

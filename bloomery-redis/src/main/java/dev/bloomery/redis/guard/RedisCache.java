@@ -2,9 +2,9 @@ package dev.bloomery.redis.guard;
 
 import dev.bloomery.guard.spi.CacheKey;
 import dev.bloomery.guard.spi.SlotCache;
+import dev.bloomery.redis.internal.link.Futures;
 import dev.bloomery.redis.internal.link.LazyConnection;
 import dev.bloomery.redis.internal.link.Script;
-import dev.bloomery.redis.internal.link.Waits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -93,7 +93,7 @@ record RedisCache(LazyConnection server, GuardKeys keys, Kind kind, Duration lea
         for (int from = 0; from < items.size(); from += AT_ONCE) {
             List<CompletableFuture<List<Object>>> calls = new ArrayList<>();
             items.subList(from, Math.min(items.size(), from + AT_ONCE)).forEach(item -> calls.add(call.apply(item)));
-            calls.forEach(reply -> replies.add(Waits.join(reply)));
+            calls.forEach(reply -> replies.add(Futures.join(reply)));
         }
         return replies;
     }

@@ -19,7 +19,7 @@ import dev.bloomery.redis.internal.filter.Poller;
 import dev.bloomery.redis.internal.filter.Puts;
 import dev.bloomery.redis.internal.filter.SharedFilter;
 import dev.bloomery.redis.internal.filter.View;
-import dev.bloomery.redis.internal.link.Waits;
+import dev.bloomery.redis.internal.link.Deadlines;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -96,7 +96,7 @@ final class RedisGuardFilter implements GuardFilter {
     @Override
     public Runnable putEach(List<Object> keys) {
         long visibleAt = new Puts<>(filter(), keyType).putDeferred(keys);
-        return () -> Waits.until(visibleAt);
+        return () -> Deadlines.sleepUntil(visibleAt);
     }
 
     /** The caller is the guard's rebuilder, so a replacement that is in the way was left by one that died or gave up. */
@@ -107,7 +107,7 @@ final class RedisGuardFilter implements GuardFilter {
             if (replacement.isPresent()) {
                 return new Filling(replacement.get());
             }
-            Waits.until(System.nanoTime() + options.takeoverAfter().toNanos() / TRIES_A_TAKEOVER);
+            Deadlines.sleepUntil(System.nanoTime() + options.takeoverAfter().toNanos() / TRIES_A_TAKEOVER);
         }
         throw new RedisUnavailableException("another process is still replacing the filter " + name, null);
     }

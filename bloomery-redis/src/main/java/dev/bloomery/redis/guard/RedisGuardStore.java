@@ -10,8 +10,8 @@ import dev.bloomery.redis.RedisFilter;
 import dev.bloomery.redis.RedisStore;
 import dev.bloomery.redis.RedisUnavailableException;
 import dev.bloomery.redis.internal.filter.Poller;
+import dev.bloomery.redis.internal.link.Futures;
 import dev.bloomery.redis.internal.link.LazyConnection;
-import dev.bloomery.redis.internal.link.Waits;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -135,7 +135,7 @@ public final class RedisGuardStore implements SharedStore, AutoCloseable {
                 }
             }
         });
-        new GuardKeys(guard).permanent().map(server.link()::unlink).toList().forEach(Waits::join);
+        new GuardKeys(guard).permanent().map(server.link()::unlink).toList().forEach(Futures::join);
         filters.remove(guard);
     }
 

@@ -2,9 +2,9 @@ package dev.bloomery.redis.guard;
 
 import dev.bloomery.guard.spi.GuardRecord;
 import dev.bloomery.redis.RedisUnavailableException;
+import dev.bloomery.redis.internal.link.Futures;
 import dev.bloomery.redis.internal.link.LazyConnection;
 import dev.bloomery.redis.internal.link.Script;
-import dev.bloomery.redis.internal.link.Waits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** A guard's record: one hash, changed only by {@code record.lua}. */
 record RedisRecord(LazyConnection server, String key) implements GuardRecord {
-    private static final Script SCRIPT = Script.trusting(RedisRecord.class, "record.lua");
+    private static final Script SCRIPT = Script.onPrimary(RedisRecord.class, "record.lua");
     private static final String MESSAGE = "m:";
     private static final Lock NO_LOCK = new Lock("", Duration.ZERO);
 
@@ -26,7 +26,7 @@ record RedisRecord(LazyConnection server, String key) implements GuardRecord {
     private static final int RECORDS_A_SCRIPT = 50;
 
     static List<CompletableFuture<Content>> exchange(LazyConnection server, List<Report> reports) {
-        int step = server.link().isCluster() ? 1 : RECORDS_A_SCRIPT;
+        int step = server.link().needsOneSlot() ? 1 : RECORDS_A_SCRIPT;
         List<CompletableFuture<Content>> contents = new ArrayList<>();
         for (int from = 0; from < reports.size(); from += step) {
             List<String> keys = new ArrayList<>();
@@ -159,6 +159,6 @@ record RedisRecord(LazyConnection server, String key) implements GuardRecord {
     }
 
     private List<Object> run(Object... arguments) {
-        return Waits.join(server.eval(SCRIPT, List.of(key), List.of(arguments)));
+        return Futures.join(server.eval(SCRIPT, List.of(key), List.of(arguments)));
     }
 }

@@ -1,9 +1,9 @@
 package dev.bloomery.redis.guard;
 
 import dev.bloomery.guard.spi.RelayStore;
+import dev.bloomery.redis.internal.link.Futures;
 import dev.bloomery.redis.internal.link.LazyConnection;
 import dev.bloomery.redis.internal.link.Script;
-import dev.bloomery.redis.internal.link.Waits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -57,7 +57,7 @@ record RedisRelay(LazyConnection server) implements RelayStore {
     @Override
     public void deleteChunks(String snapshot, int count) {
         for (int index = 0; index < count; index++) {
-            Waits.join(server.link().unlink(chunkKey(snapshot, index)));
+            Futures.join(server.link().unlink(chunkKey(snapshot, index)));
         }
     }
 
@@ -71,6 +71,6 @@ record RedisRelay(LazyConnection server) implements RelayStore {
     }
 
     private List<Object> run(String key, Object... arguments) {
-        return Waits.join(server.eval(SCRIPT, List.of(key), List.of(arguments)));
+        return Futures.join(server.eval(SCRIPT, List.of(key), List.of(arguments)));
     }
 }

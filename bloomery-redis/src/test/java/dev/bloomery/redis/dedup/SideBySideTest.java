@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Today's consumers beside one that runs the first release's scripts, which {@code released/} keeps unchanged. */
 class SideBySideTest {
     private static final Script RELEASED =
-            Script.trusting(SideBySideTest.class, "released/shard.lua", "released/keys.lua");
+            Script.onPrimary(SideBySideTest.class, "released/shard.lua", "released/keys.lua");
     private static final KeyHasher<String> HASHER = Internals.hasher(KeyType.strings(), 0);
     private static final long MAYBE = 1;
     private static final long COLD = 2;

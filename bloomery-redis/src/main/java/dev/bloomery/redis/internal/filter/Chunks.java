@@ -1,10 +1,10 @@
 package dev.bloomery.redis.internal.filter;
 
 import dev.bloomery.internal.kind.bloom.BloomTable;
+import dev.bloomery.redis.internal.link.Futures;
 import dev.bloomery.redis.internal.link.Link;
 import dev.bloomery.redis.internal.link.Script;
 import dev.bloomery.redis.internal.link.ScriptBatcher;
-import dev.bloomery.redis.internal.link.Waits;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 
 /** Works on whole chunks, one to a call. Methods block, and return false if a chunk was lost. */
 final class Chunks {
-    private static final Script SCRIPT = Script.trusting(Chunks.class, "stamp.lua", "chunk.lua");
+    private static final Script SCRIPT = Script.onPrimary(Chunks.class, "stamp.lua", "chunk.lua");
 
     /** Calls under way at once. Lookups share the connection, and queue behind at most 2 MiB. */
     static final int WINDOW = 8;
@@ -70,7 +70,7 @@ final class Chunks {
     boolean checkAll(Generation generation) {
         return IntStream.iterate(0, from -> from < generation.chunks(), from -> from + STAMP_WINDOW)
                 .allMatch(from ->
-                        Waits.join(check(generation, from, Math.min(generation.chunks(), from + STAMP_WINDOW))));
+                        Futures.join(check(generation, from, Math.min(generation.chunks(), from + STAMP_WINDOW))));
     }
 
     OptionalLong countBits(Generation generation) {
@@ -134,7 +134,7 @@ final class Chunks {
             while (sent.size() < Math.min(WINDOW, to - index)) {
                 sent.add(send.apply(index + sent.size()));
             }
-            List<Object> reply = Waits.join(sent.remove());
+            List<Object> reply = Futures.join(sent.remove());
             if (reply.isEmpty()) {
                 whole = false;
             } else {

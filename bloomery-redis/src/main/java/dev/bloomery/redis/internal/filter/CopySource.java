@@ -1,7 +1,7 @@
 package dev.bloomery.redis.internal.filter;
 
 import dev.bloomery.internal.kind.bloom.BloomTable;
-import dev.bloomery.redis.internal.link.Waits;
+import dev.bloomery.redis.internal.link.Futures;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +26,7 @@ record CopySource(FilterRecord record, Chunks chunks) implements LocalCopy.Sourc
     public boolean load(Generation generation, int from, int to, BloomTable table) {
         boolean whole = chunks.load(generation, from, to, table);
         if (!whole) {
-            Waits.join(record.reportLost(generation));
+            Futures.join(record.reportLost(generation));
         }
         return whole;
     }

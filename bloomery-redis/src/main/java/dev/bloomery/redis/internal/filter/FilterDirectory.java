@@ -3,7 +3,7 @@ package dev.bloomery.redis.internal.filter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomery.redis.FilterStatus;
-import dev.bloomery.redis.internal.link.Waits;
+import dev.bloomery.redis.internal.link.Futures;
 import io.lettuce.core.KeyScanCursor;
 import io.lettuce.core.ScanArgs;
 import io.lettuce.core.ScanCursor;
@@ -27,7 +27,7 @@ public record FilterDirectory(Poller poller) {
         ScanArgs records = ScanArgs.Builder.matches(KeyNames.RECORDS).limit(KEYS_PER_SCAN);
         for (ScanCursor cursor = ScanCursor.INITIAL; !cursor.isFinished(); ) {
             ScanCursor from = cursor;
-            KeyScanCursor<byte[]> page = Waits.join(poller.link.call(redis -> redis.scan(from, records)));
+            KeyScanCursor<byte[]> page = Futures.join(poller.link.call(redis -> redis.scan(from, records)));
             page.getKeys().stream()
                     .flatMap(key -> KeyNames.ofRecord(new String(key, UTF_8)).stream())
                     .forEach(names -> {

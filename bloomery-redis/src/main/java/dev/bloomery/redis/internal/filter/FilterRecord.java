@@ -2,8 +2,8 @@ package dev.bloomery.redis.internal.filter;
 
 import dev.bloomery.internal.runtime.Ticker;
 import dev.bloomery.redis.RedisUnavailableException;
+import dev.bloomery.redis.internal.link.Futures;
 import dev.bloomery.redis.internal.link.Script;
-import dev.bloomery.redis.internal.link.Waits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +18,7 @@ final class FilterRecord {
     /** How long after a change of the record another process may still act on the view from before. */
     static final long VIEW_NANOS = Duration.ofMillis(100).toNanos();
 
-    private static final Script SCRIPT = Script.trusting(FilterRecord.class, "record.lua");
+    private static final Script SCRIPT = Script.onPrimary(FilterRecord.class, "record.lua");
 
     private record Reading(long askedAt, CompletableFuture<View> view) {}
 
@@ -70,7 +70,7 @@ final class FilterRecord {
     }
 
     View call(String operation, Object... arguments) {
-        return Waits.join(run(operation, arguments));
+        return Futures.join(run(operation, arguments));
     }
 
     CompletableFuture<View> run(String operation, Object... arguments) {

@@ -3,7 +3,7 @@ package dev.bloomery.redis.internal.filter;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.bloomery.redis.RedisUnavailableException;
-import dev.bloomery.redis.internal.link.Waits;
+import dev.bloomery.redis.internal.link.Futures;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.ObjLongConsumer;
@@ -52,7 +52,7 @@ final class HealthCheck {
             if (failure == null) {
                 record.reached();
             } else {
-                record.failed(Waits.cause(failure));
+                record.failed(Futures.cause(failure));
             }
             running = false;
         });
@@ -98,7 +98,7 @@ final class HealthCheck {
         try {
             View view = record.call("read");
             if (view.isReady() && !chunks.checkAll(view.requireLive())) {
-                Waits.join(record.reportLost(view.requireLive()));
+                Futures.join(record.reportLost(view.requireLive()));
             }
             record.reached();
         } catch (RedisUnavailableException e) {

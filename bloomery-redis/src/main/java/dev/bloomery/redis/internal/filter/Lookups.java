@@ -5,8 +5,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.bloomery.KeyType;
 import dev.bloomery.redis.Answer;
 import dev.bloomery.redis.RedisUnavailableException;
+import dev.bloomery.redis.internal.link.Futures;
 import dev.bloomery.redis.internal.link.Link;
-import dev.bloomery.redis.internal.link.Waits;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -59,7 +59,7 @@ public final class Lookups<T> {
 
     private List<Answer> await(KeyBatch<T> batch) {
         try {
-            return Waits.join(ask(batch));
+            return Futures.join(ask(batch));
         } catch (RedisUnavailableException interrupted) {
             return unknown(batch.keys().size());
         }
@@ -72,11 +72,11 @@ public final class Lookups<T> {
                         .thenCompose(lease ->
                                 lease.isPresent() ? completedFuture(askCopy(lease.get(), batch)) : remote.ask(batch));
         return link.withTimeout(answers).exceptionally(failure -> {
-            if (Waits.cause(failure) instanceof RedisUnavailableException unavailable) {
+            if (Futures.cause(failure) instanceof RedisUnavailableException unavailable) {
                 record.failed(unavailable);
                 return unknown(batch.keys().size());
             }
-            throw new CompletionException(Waits.cause(failure));
+            throw new CompletionException(Futures.cause(failure));
         });
     }
 

@@ -4,7 +4,8 @@ import dev.bloomery.internal.kind.bloom.BloomTable;
 import dev.bloomery.internal.runtime.RecurringTask;
 import dev.bloomery.internal.runtime.TaskQueue;
 import dev.bloomery.redis.RedisUnavailableException;
-import dev.bloomery.redis.internal.link.Waits;
+import dev.bloomery.redis.internal.link.Deadlines;
+import dev.bloomery.redis.internal.link.Futures;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
@@ -92,15 +93,15 @@ public final class PendingGeneration implements AutoCloseable {
         if (live != null) {
             chunks.mark(live, published.epoch());
         }
-        Waits.until(published.settledAt());
+        Deadlines.sleepUntil(published.settledAt());
         // Read only now: a writer raises the stored time before its first put.
         long maxWrite = Duration.ofMillis(requireLock().maxWriteMillis()).toNanos();
         long end = System.nanoTime() + maxWrite + maxWrite / 9;
         while (end - System.nanoTime() > CHECK_NANOS) {
-            Waits.until(System.nanoTime() + CHECK_NANOS);
+            Deadlines.sleepUntil(System.nanoTime() + CHECK_NANOS);
             requireIntact();
         }
-        Waits.until(end);
+        Deadlines.sleepUntil(end);
     }
 
     private View requireLock() {
@@ -116,7 +117,7 @@ public final class PendingGeneration implements AutoCloseable {
     public void requireIntact() {
         int from = nextChunk < generation.chunks() ? nextChunk : 0;
         nextChunk = Math.min(generation.chunks(), from + Chunks.STAMP_WINDOW);
-        require(Waits.join(record.run("read")
+        require(Futures.join(record.run("read")
                 .thenApply(view -> view.lockOwner().equals(generation.id()))
                 .exceptionally(unreachable -> true)
                 .thenCombine(
@@ -149,9 +150,9 @@ public final class PendingGeneration implements AutoCloseable {
             return;
         }
         // A filter that could not answer when this generation was published has granted no lease since.
-        Waits.until((replacesTrusted ? switchedAt : publishedAt) + view.leaseNanos());
+        Deadlines.sleepUntil((replacesTrusted ? switchedAt : publishedAt) + view.leaseNanos());
         if (awaitAnswers && !before.isReady()) {
-            Waits.until(switchedAt + FilterRecord.VIEW_NANOS);
+            Deadlines.sleepUntil(switchedAt + FilterRecord.VIEW_NANOS);
         }
     }
 

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * a silent node delays only its own filters. Without open filters it does nothing, so it needs no closing.
  */
 public final class Poller {
-    private static final Script POLL = Script.trusting(Poller.class, "poll.lua");
-    private static final Script CHECK = Script.trusting(Poller.class, "stamp.lua", "check.lua");
+    private static final Script POLL = Script.onPrimary(Poller.class, "poll.lua");
+    private static final Script CHECK = Script.onPrimary(Poller.class, "stamp.lua", "check.lua");
 
     /** A filter that cannot reach Redis is checked at every tick, and the others once a second. */
     private static final Duration TICK = Duration.ofMillis(100);

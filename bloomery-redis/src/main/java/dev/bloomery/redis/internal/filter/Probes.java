@@ -18,8 +18,8 @@ import java.util.concurrent.CompletableFuture;
  * layout, and four bytes in the classic one. Hashes are sorted by chunk and cut into calls that are all sent at once.
  */
 final class Probes {
-    private static final Script READ = Script.trusting(Probes.class, "stamp.lua", "read.lua");
-    private static final Script WRITE = Script.trusting(Probes.class, "stamp.lua", "write.lua");
+    private static final Script READ = Script.onPrimary(Probes.class, "stamp.lua", "read.lua");
+    private static final Script WRITE = Script.onPrimary(Probes.class, "stamp.lua", "write.lua");
 
     /** Keeps a call to about a millisecond of Redis's time. */
     private static final int CALL_SPANS = 256;
@@ -112,7 +112,7 @@ final class Probes {
     /** A call never splits a key, so of racing puts only one changes it. On a cluster it has a single chunk. */
     private int endOfCall(int from) {
         int limit = Math.min(order.length, from + CALL_SPANS / keySpans);
-        return link.isCluster() ? endOfChunk(from, limit) : limit;
+        return link.needsOneSlot() ? endOfChunk(from, limit) : limit;
     }
 
     private int endOfChunk(int from, int limit) {

@@ -4,8 +4,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.bloomery.redis.internal.filter.Probes.Written;
+import dev.bloomery.redis.internal.link.Deadlines;
 import dev.bloomery.redis.internal.link.Link;
-import dev.bloomery.redis.internal.link.Waits;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -91,6 +91,6 @@ final class Put {
         for (Generation target : view.targets()) {
             isNew &= changed.contains(target.id()) || view.isOld(target);
         }
-        return new PutResult(isNew, Waits.later(System.nanoTime() + view.leaseNanos(), view.settledAt()));
+        return new PutResult(isNew, Deadlines.later(System.nanoTime() + view.leaseNanos(), view.settledAt()));
     }
 }

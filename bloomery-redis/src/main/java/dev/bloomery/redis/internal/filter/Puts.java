@@ -3,7 +3,8 @@ package dev.bloomery.redis.internal.filter;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.bloomery.KeyType;
-import dev.bloomery.redis.internal.link.Waits;
+import dev.bloomery.redis.internal.link.Deadlines;
+import dev.bloomery.redis.internal.link.Futures;
 import java.util.Iterator;
 import java.util.concurrent.CompletableFuture;
 
@@ -11,8 +12,8 @@ import java.util.concurrent.CompletableFuture;
 public record Puts<T>(SharedFilter filter, KeyType<T> keyType) {
     /** Returns whether the key was certainly new. */
     public boolean put(T key) {
-        PutResult result = Waits.join(filter.put(KeyBatch.of(keyType, key)));
-        Waits.until(result.visibleAt());
+        PutResult result = Futures.join(filter.put(KeyBatch.of(keyType, key)));
+        Deadlines.sleepUntil(result.visibleAt());
         return result.isNew();
     }
 
@@ -20,23 +21,23 @@ public record Puts<T>(SharedFilter filter, KeyType<T> keyType) {
     public long putDeferred(Iterable<? extends T> keys) {
         long visibleAt = System.nanoTime();
         for (Iterator<? extends T> rest = keys.iterator(); rest.hasNext(); ) {
-            PutResult result = Waits.join(filter.put(KeyBatch.next(keyType, rest)));
-            visibleAt = Waits.later(visibleAt, result.visibleAt());
+            PutResult result = Futures.join(filter.put(KeyBatch.next(keyType, rest)));
+            visibleAt = Deadlines.later(visibleAt, result.visibleAt());
         }
         return visibleAt;
     }
 
     public CompletableFuture<Boolean> putAsync(T key) {
         return filter.put(KeyBatch.of(keyType, key))
-                .thenCompose(result -> Waits.at(result.visibleAt()).thenApply(now -> result.isNew()));
+                .thenCompose(result -> Deadlines.at(result.visibleAt()).thenApply(now -> result.isNew()));
     }
 
     public CompletableFuture<Void> putEachAsync(Iterable<? extends T> keys) {
         CompletableFuture<Long> visibleAt = completedFuture(System.nanoTime());
         for (KeyBatch<T> batch : KeyBatch.<T>all(keyType, keys)) {
             visibleAt = visibleAt.thenCompose(
-                    before -> filter.put(batch).thenApply(result -> Waits.later(before, result.visibleAt())));
+                    before -> filter.put(batch).thenApply(result -> Deadlines.later(before, result.visibleAt())));
         }
-        return visibleAt.thenCompose(Waits::at);
+        return visibleAt.thenCompose(Deadlines::at);
     }
 }

@@ -9,7 +9,8 @@ import dev.bloomery.internal.runtime.Ticker;
 import dev.bloomery.redis.FilterStatus;
 import dev.bloomery.redis.FilterStatus.State;
 import dev.bloomery.redis.RedisUnavailableException;
-import dev.bloomery.redis.internal.link.Waits;
+import dev.bloomery.redis.internal.link.Deadlines;
+import dev.bloomery.redis.internal.link.Futures;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -88,7 +89,7 @@ public final class SharedFilter implements AutoCloseable {
     }
 
     private View poll() {
-        Waits.until(System.nanoTime() + POLL_NANOS);
+        Deadlines.sleepUntil(System.nanoTime() + POLL_NANOS);
         return record.call("read");
     }
 
@@ -179,7 +180,7 @@ public final class SharedFilter implements AutoCloseable {
             if (result.isPresent()) {
                 return result.get();
             }
-            view = Waits.join(record.reportLost(view.requireLive()));
+            view = Futures.join(record.reportLost(view.requireLive()));
         }
         throw record.keptChanging();
     }
@@ -214,7 +215,7 @@ public final class SharedFilter implements AutoCloseable {
 
     /** Returns when every process has seen the change that was just made to the record. */
     private static void awaitAllProcesses(View view) {
-        Waits.until(System.nanoTime() + Math.max(view.leaseNanos(), FilterRecord.VIEW_NANOS));
+        Deadlines.sleepUntil(System.nanoTime() + Math.max(view.leaseNanos(), FilterRecord.VIEW_NANOS));
     }
 
     public void requireOpen() {

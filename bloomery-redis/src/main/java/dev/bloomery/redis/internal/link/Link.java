@@ -83,7 +83,7 @@ public final class Link implements AutoCloseable {
         RedisURI parsed = Endpoint.parse(uri);
         Link link = new Link(Endpoint.standalone(parsed), timeout);
         try {
-            if (!Waits.join(link.call(redis -> redis.info("cluster"))).contains("cluster_enabled:1")) {
+            if (!Futures.join(link.call(redis -> redis.info("cluster"))).contains("cluster_enabled:1")) {
                 return link;
             }
         } catch (RuntimeException e) {
@@ -108,7 +108,7 @@ public final class Link implements AutoCloseable {
     }
 
     /** Whether the keys of one call must share a slot, as on a cluster or behind a proxy of one. */
-    public boolean isCluster() {
+    public boolean needsOneSlot() {
         return oneSlot;
     }
 
@@ -129,7 +129,7 @@ public final class Link implements AutoCloseable {
         Command<List<Object>> command =
                 redis -> redis.<List<Object>>evalsha(script.sha(), ScriptOutputType.MULTI, names, values)
                         .toCompletableFuture()
-                        .exceptionallyCompose(failure -> Waits.cause(failure) instanceof RedisNoScriptException
+                        .exceptionallyCompose(failure -> Futures.cause(failure) instanceof RedisNoScriptException
                                 ? redis.<List<Object>>eval(script.source(), ScriptOutputType.MULTI, names, values)
                                 : CompletableFuture.failedFuture(failure));
         return new Call<>(channel, names.length == 0 ? null : names[0], command).start();
@@ -233,7 +233,7 @@ public final class Link implements AutoCloseable {
                         if (failure == null) {
                             result.complete(reply);
                         } else if (!result.isDone()) {
-                            fail(Waits.cause(failure));
+                            fail(Futures.cause(failure));
                         }
                     });
             return allowed;

@@ -67,7 +67,7 @@ final class Reconnector {
 
     private void connect(CompletableFuture<Connection> result, long notBefore) {
         try {
-            Waits.until(notBefore);
+            Deadlines.sleepUntil(notBefore);
             Connection opened = endpoint.connect();
             unclosed.add(opened);
             finish(opened);

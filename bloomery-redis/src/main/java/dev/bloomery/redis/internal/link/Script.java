@@ -16,8 +16,8 @@ public record Script(String source, String sha) {
     }
 
     /** As {@link #of}, for a script that runs only on a primary and has its replication id in {@code server}. */
-    public static Script trusting(Class<?> owner, String... resources) {
-        return of(read(Script.class, "trust.lua") + read(owner, resources));
+    public static Script onPrimary(Class<?> owner, String... resources) {
+        return of(read(Script.class, "primary.lua") + read(owner, resources));
     }
 
     /** Reads a string in a reply. */

@@ -52,7 +52,7 @@ public final class ScriptBatcher {
             work.run();
         } finally {
             collected.remove();
-            int step = link.isCluster() ? 1 : REQUESTS_PER_CALL;
+            int step = link.needsOneSlot() ? 1 : REQUESTS_PER_CALL;
             for (int from = 0; from < batch.size(); from += step) {
                 send(batch.subList(from, Math.min(from + step, batch.size())));
             }
