@@ -30,7 +30,7 @@ final class Scripts {
 
     /** It seldom gets past its first part, which needs neither the replication id nor the time. */
     static final Script RELEASE = Script.of(
-            Scripts.class, "release.lua", "/dev/bloomery/redis/internal/link/trust.lua", "shard.lua", "put.lua");
+            Scripts.class, "release.lua", "/dev/bloomery/redis/internal/link/primary.lua", "shard.lua", "put.lua");
 
     private static final Script SWEEP = Script.onPrimary(Scripts.class, "shard.lua", "sweep.lua");
     private static final Script LOCK = Script.of(Scripts.class, "lock.lua");

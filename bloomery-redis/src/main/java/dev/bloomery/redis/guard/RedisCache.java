@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 record RedisCache(LazyConnection server, GuardKeys keys, Kind kind, Duration leastAge) implements SlotCache {
     private static final Script SCRIPT =
-            Script.of(RedisCache.class, "hit.lua", "/dev/bloomery/redis/internal/link/trust.lua", "cache.lua");
+            Script.of(RedisCache.class, "hit.lua", "/dev/bloomery/redis/internal/link/primary.lua", "cache.lua");
 
     /** Calls in flight at once, and slots in one call: few enough for Redis to answer well within its time-out. */
     private static final int AT_ONCE = 500;
