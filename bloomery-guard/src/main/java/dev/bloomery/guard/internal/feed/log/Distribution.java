@@ -16,6 +16,9 @@ public interface Distribution {
         default boolean isRemote() {
             return false;
         }
+
+        /** May hold the stream's thread for this long, but only while no barrier needs it. */
+        default void pause(Duration longest) {}
     }
 
     /** The name under which a guard's changes travel. */
@@ -63,7 +66,17 @@ public interface Distribution {
         @Override
         public Sink sink(String stream) {
             LogApplier target = applier;
-            return entry -> target.apply(0, entry);
+            return new Sink() {
+                @Override
+                public void publish(LogEntry entry) {
+                    target.apply(0, entry);
+                }
+
+                @Override
+                public void pause(Duration longest) {
+                    target.pauseUntilAwaited(longest);
+                }
+            };
         }
     }
 }

@@ -1,11 +1,14 @@
 package dev.bloomery.guard.internal.feed.log;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** Applies one stream's entries to this process's tables, and tells barriers how far that has got. */
 public final class LogApplier {
@@ -16,6 +19,8 @@ public final class LogApplier {
     private final Runnable onWait;
     private final Map<String, Set<LogFeed>> feeds = new ConcurrentHashMap<>();
     private final List<Wait> waits = new ArrayList<>();
+    private boolean wasAwaited;
+    private @Nullable Thread paused;
     private volatile long position = LogEntry.NO_POSITION;
 
     /** {@code onWait} is told when a barrier waits for entries that have not come yet. */
@@ -68,9 +73,26 @@ public final class LogApplier {
                 return CompletableFuture.completedFuture(true);
             }
             waits.add(new Wait(target, reached));
+            wasAwaited = true;
+            LockSupport.unpark(paused);
         }
         onWait.run();
         return reached;
+    }
+
+    /** Returns at once if a barrier has waited since the last call, because the next one will probably wait too. */
+    void pauseUntilAwaited(Duration longest) {
+        synchronized (this) {
+            if (wasAwaited) {
+                wasAwaited = !waits.isEmpty();
+                return;
+            }
+            paused = Thread.currentThread();
+        }
+        LockSupport.parkNanos(longest.toNanos());
+        synchronized (this) {
+            paused = null;
+        }
     }
 
     public synchronized boolean isAwaited() {

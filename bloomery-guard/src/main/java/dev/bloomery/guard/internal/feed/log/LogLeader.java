@@ -48,6 +48,7 @@ final class LogLeader {
     private final LogStream stream;
     private final Distribution.Sink sink;
     private final Ticker ticker;
+    private final StreamPacing pacing;
     private final Supplier<Duration> interval;
     private final Runnable onChange;
     private final RecurringTask publisher;
@@ -73,6 +74,7 @@ final class LogLeader {
         this.stream = stream;
         this.sink = sink;
         this.ticker = ticker;
+        this.pacing = new StreamPacing(sink, ticker);
         this.interval = interval;
         this.onChange = onChange;
         this.activeAt = ticker.nanos();
@@ -135,7 +137,9 @@ final class LogLeader {
             position = next;
         }
         activeAt = ticker.nanos();
+        pacing.received();
         publishSoon();
+        pacing.published();
     }
 
     private void publishSoon() {
@@ -335,6 +339,7 @@ final class LogLeader {
 
         @Override
         public void row(Object transaction, @Nullable Object @Nullable [] before, @Nullable Object @Nullable [] after) {
+            pacing.received();
             boolean full;
             synchronized (LogLeader.this) {
                 if (capture.hasEnded()) {
