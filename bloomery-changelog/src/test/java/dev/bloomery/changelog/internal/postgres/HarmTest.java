@@ -47,25 +47,8 @@ class HarmTest {
 
     @AfterEach
     void reset() throws Exception {
-        set("synchronous_standby_names", "");
-        set("max_wal_size", "1GB");
-    }
-
-    private void set(String name, String value) throws Exception {
-        db.execute("ALTER SYSTEM SET " + name + " = '" + value + "'", "SELECT pg_reload_conf()");
-        await(name + " is set", () -> value.equals(db.text("SHOW " + name)));
-    }
-
-    /** The checkpointer switches the wait on, some time after the sessions have seen the setting. */
-    private Future<?> commitThatWaitsForAStandby() throws Exception {
-        db.execute("CHECKPOINT");
-        Future<?> commit = Postgres.inBackground(() -> db.execute("INSERT INTO users VALUES (1)"));
-        await("the commit waits", this::aCommitWaits);
-        return commit;
-    }
-
-    private boolean aCommitWaits() throws SQLException {
-        return db.text("SELECT pid FROM pg_stat_activity WHERE wait_event = 'SyncRep'") != null;
+        Postgres.set(db, "synchronous_standby_names", "");
+        Postgres.set(db, "max_wal_size", "1GB");
     }
 
     /** Keeps the log moving until the follower has answered the server twice. */
@@ -86,7 +69,7 @@ class HarmTest {
     @ParameterizedTest
     @ValueSource(strings = {"*", "ANY 1 (real, \"Bloomery-Changelog\")"})
     void itRefusesToCountAsASynchronousStandby(String names) throws Exception {
-        set("synchronous_standby_names", names);
+        Postgres.set(db, "synchronous_standby_names", names);
         assertThat(obstacles(db, "users", "id"))
                 .singleElement()
                 .asString()
@@ -97,10 +80,10 @@ class HarmTest {
 
     @Test
     void itReleasesNoCommitWhenTheSettingChangesUnderIt() throws Exception {
-        set("synchronous_standby_names", "missing");
+        Postgres.set(db, "synchronous_standby_names", "missing");
         try (Follower follower = new Follower(db)) {
             Follower.Rows rows = follower.subscribe("users", "id");
-            Future<?> commit = commitThatWaitsForAStandby();
+            Future<?> commit = Postgres.commitThatWaitsForAStandby(db, "INSERT INTO users VALUES (1)");
             follower.catchUp();
             follower.stream.check();
 
@@ -109,9 +92,9 @@ class HarmTest {
             assertThat(follower.stream.ended()).rejects(rows.transactions.get(0));
             assertThat(follower.subscribe("users", "id").subscription.isReady()).isFalse();
 
-            set("synchronous_standby_names", "*");
+            Postgres.set(db, "synchronous_standby_names", "*");
             awaitReplies(follower);
-            assertThat(aCommitWaits()).isTrue();
+            assertThat(Postgres.aCommitWaits(db)).isTrue();
             assertThat(db.text("SELECT sync_state FROM pg_stat_replication")).isEqualTo("async");
 
             assertThatThrownBy(follower.stream::check).hasMessageContaining("synchronous standby");
@@ -119,7 +102,7 @@ class HarmTest {
                     .hasMessageContaining("synchronous standby");
             await("the slot is gone", () -> Postgres.slots(db) == 0);
 
-            set("synchronous_standby_names", "");
+            Postgres.set(db, "synchronous_standby_names", "");
             commit.get(90, TimeUnit.SECONDS);
             assertThat(follower.stream.ended()).accepts(rows.transactions.get(0));
         }
@@ -148,7 +131,7 @@ class HarmTest {
 
     @Test
     void aSlotThatHoldsTooMuchIsGivenUp() throws Exception {
-        set("max_wal_size", "32MB");
+        Postgres.set(db, "max_wal_size", "32MB");
         try (Follower follower = new Follower(db);
                 Connection forgotten = open(db, "INSERT INTO users VALUES (1)")) {
             follower.stream.check();

@@ -87,6 +87,23 @@ final class Postgres {
         }
     }
 
+    static void set(TestDatabase db, String name, String value) throws Exception {
+        db.execute("ALTER SYSTEM SET " + name + " = '" + value + "'", "SELECT pg_reload_conf()");
+        await(name + " is set", () -> value.equals(db.text("SHOW " + name)));
+    }
+
+    /** The checkpointer switches the wait on, some time after the sessions have seen the setting. */
+    static Future<?> commitThatWaitsForAStandby(TestDatabase db, String sql) throws Exception {
+        db.execute("CHECKPOINT");
+        Future<?> commit = inBackground(() -> db.execute(sql));
+        await("the commit waits", () -> aCommitWaits(db));
+        return commit;
+    }
+
+    static boolean aCommitWaits(TestDatabase db) throws SQLException {
+        return db.text("SELECT pid FROM pg_stat_activity WHERE wait_event = 'SyncRep'") != null;
+    }
+
     static int version(TestDatabase db) throws SQLException {
         return Integer.parseInt(db.text("SHOW server_version_num")) / 10_000;
     }
