@@ -3,6 +3,8 @@ package dev.bloomery.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomery.testkit.RedisServer;
+import dev.bloomery.testkit.SqlServer;
+import dev.bloomery.testkit.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +16,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Runs shell commands against the real launcher, in a copy of the project that it has to build first. */
 class LauncherIT {
@@ -183,6 +187,16 @@ class LauncherIT {
                     """.replace("URI", server.uri()));
             assertThat(run.clean().lines()).containsExactly("push", "query");
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    void theJarFollowsAChangeLogQuietly(SqlServer server) throws Exception {
+        TestDatabase database =
+                server.newDatabase().execute("CREATE TABLE users (id int PRIMARY KEY)", "INSERT INTO users VALUES (7)");
+        Run run = sh("seq 9 | bloomery trial --follow --lookups - --table users --jdbc '%s' --user %s --password %s"
+                .formatted(database.url(), database.user(), database.password()));
+        assertThat(run.clean().out()).contains("waits for a barrier", "Wrong answers: 0");
     }
 
     @Test

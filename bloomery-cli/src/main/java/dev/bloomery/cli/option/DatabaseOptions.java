@@ -1,6 +1,7 @@
 package dev.bloomery.cli.option;
 
 import dev.bloomery.cli.sql.Credentials;
+import dev.bloomery.cli.sql.LogAddress;
 import dev.bloomery.cli.sql.ReadOnlyDatabase;
 import dev.bloomery.cli.terminal.CommandException;
 import dev.bloomery.cli.terminal.ErrorLine;
@@ -58,6 +59,12 @@ public final class DatabaseOptions {
     /** The database's file, if it is SQLite. */
     public @Nullable Path file() throws IOException {
         return url == null ? null : ReadOnlyDatabase.file(url);
+    }
+
+    /** The way to the database's change log. Use it inside {@link #read}, which hides passwords. */
+    public LogAddress log(Terminal terminal) {
+        return new LogAddress(
+                Objects.requireNonNull(url), new Credentials(url, user, password, terminal.environment()));
     }
 
     /** Runs the work on read-only connections, and keeps passwords out of any failure. */

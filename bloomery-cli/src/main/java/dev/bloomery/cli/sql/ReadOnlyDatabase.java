@@ -90,8 +90,7 @@ public final class ReadOnlyDatabase {
         properties.setProperty("connectTimeout", CONNECT_SECONDS + "000");
         properties.setProperty("allowLocalInfile", "false");
         properties.setProperty("tinyInt1isBit", "false");
-        String forDriver = url.replaceFirst("^jdbc:mysql:", "jdbc:mariadb:")
-                .replaceAll("(?i)([?&])createDatabaseIfNotExist(=[^&]*)?", "$1");
+        String forDriver = forDriver(url);
         return () -> {
             Connection connection = connect(forDriver, properties);
             try (Statement statement = connection.createStatement()) {
@@ -104,7 +103,13 @@ public final class ReadOnlyDatabase {
         };
     }
 
-    private static Connection connect(String url, Properties properties) throws SQLException {
+    /** MySQL is reached through MariaDB's driver, which must not create the database. */
+    static String forDriver(String url) {
+        return url.replaceFirst("^jdbc:mysql:", "jdbc:mariadb:")
+                .replaceAll("(?i)([?&])createDatabaseIfNotExist(=[^&]*)?", "$1");
+    }
+
+    static Connection connect(String url, Properties properties) throws SQLException {
         try {
             return DriverManager.getConnection(url, properties);
         } catch (SQLException | RuntimeException e) {

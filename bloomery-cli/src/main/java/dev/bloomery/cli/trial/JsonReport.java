@@ -13,6 +13,7 @@ final class JsonReport {
         json.put("table", report.table());
         json.put("rows", report.rows());
         json.put("shared", report.shared());
+        json.put("following", report.following());
         json.put("scanMillis", millis(report.scan()));
         json.put("columns", report.lines().stream().map(JsonReport::of).toList());
         json.put("notes", report.notes());

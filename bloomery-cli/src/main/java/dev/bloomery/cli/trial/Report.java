@@ -8,11 +8,19 @@ import java.util.List;
  * What a trial measured.
  *
  * @param shared whether the filters were in Redis
+ * @param following whether the guard followed the change log
  * @param scan how long it took to fill all the filters
  * @param madeUp whether the lookups were made up, not given
  */
 record Report(
-        String table, long rows, boolean shared, Duration scan, boolean madeUp, List<Line> lines, List<String> notes) {
+        String table,
+        long rows,
+        boolean shared,
+        boolean following,
+        Duration scan,
+        boolean madeUp,
+        List<Line> lines,
+        List<String> notes) {
     /** One column. {@code found} and {@code guard} are of the guarded pass. */
     record Line(
             String column,

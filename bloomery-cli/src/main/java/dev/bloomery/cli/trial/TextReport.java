@@ -45,6 +45,9 @@ final class TextReport {
                 + (report.rows() == 1 ? " row" : " rows"));
         text.add("Filters: one a column, " + (report.shared() ? "in Redis with a local copy, " : "")
                 + "filled by one scan in " + time(report.scan()));
+        if (report.following()) {
+            text.add("Log:     followed; each \"no\" waits for a barrier, which is one small query");
+        }
         text.add("Lookups: " + (report.madeUp() ? "made up, nine in ten for absent keys" : "yours")
                 + "; the same in both passes");
         addTable(SAVINGS, report.lines(), text);
@@ -103,7 +106,7 @@ final class TextReport {
     }
 
     /** Names come from the user's data, and may hold line breaks or terminal controls. */
-    private static String printable(String name) {
+    static String printable(String name) {
         return name.replaceAll("\\p{Cc}+", " ");
     }
 

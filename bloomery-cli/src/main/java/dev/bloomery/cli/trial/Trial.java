@@ -50,6 +50,7 @@ final class Trial {
 
     Report run(Subject whole) throws SQLException {
         List<Column> columns = new ArrayList<>(whole.columns());
+        deployment.prepare(whole, columns, notes);
         GuardedTable guards = guard(whole, columns);
         Subject subject = whole.with(whole.title(), columns);
         int steps = 1 + columns.size();
@@ -82,7 +83,14 @@ final class Trial {
             }
             List<Report.Line> inOrder = columns.stream().map(lines::get).toList();
             return new Report(
-                    subject.title(), rows, deployment.isShared(), scan, madeUp != null, inOrder, List.copyOf(notes));
+                    subject.title(),
+                    rows,
+                    deployment.isShared(),
+                    deployment.follows(),
+                    scan,
+                    madeUp != null,
+                    inOrder,
+                    List.copyOf(notes));
         }
     }
 

@@ -43,7 +43,8 @@ import picocli.CommandLine.Option;
             "  bloomery trial --redis redis://localhost",
             "  bloomery trial --jdbc jdbc:sqlite:shop.db --table orders",
             "  bloomery trial --jdbc jdbc:postgresql://localhost/shop --user me \\",
-            "      --table users --column email --json"
+            "      --table users --column email --json",
+            "  bloomery trial --jdbc jdbc:mysql://localhost/shop --table users --follow"
         })
 public final class TrialCommand implements Callable<Integer> {
     private static final int MOST_LOOKUPS = 1_000_000;
@@ -77,6 +78,11 @@ public final class TrialCommand implements Callable<Integer> {
             description = "Share the guard through this Redis, and delete its keys afterwards: " + RedisAddress.HELP)
     @Nullable
     String redis;
+
+    @Option(
+            names = "--follow",
+            description = "Check that the change log of --jdbc can be followed, and try a guard that follows it.")
+    boolean follow;
 
     @Option(
             names = "--fpp",
@@ -113,14 +119,21 @@ public final class TrialCommand implements Callable<Integer> {
         checkOptions();
         double limit = seconds != null ? seconds : lookups == null ? SECONDS_FOR_GENERATED : SECONDS_FOR_GIVEN;
         List<String> keys = lookups == null ? List.of() : readLookups(lookups);
+        Following following = follow ? new Following(database.log(terminal)) : null;
         Report report;
         try (RedisStore store = redis == null ? null : RedisAddress.connect(redis, terminal);
-                Deployment deployment = new Deployment(store, terminal::warn);
+                Deployment deployment = new Deployment(store, following, terminal::warn);
                 Progress progress = Progress.steps(terminal, database.isGiven() ? "connecting" : "loading the table")) {
             Trial trial = new Trial(deployment, fpp, Duration.ofNanos((long) (limit * 1e9)), keys, notes, progress);
             report = database.isGiven()
                     ? database.read(terminal, (source, table) -> trial.run(Subject.find(source, table, columns)))
                     : onScratchDatabase(trial);
+        } finally {
+            if (following != null) {
+                following
+                        .obstacles()
+                        .forEach(obstacle -> terminal.err().println("- " + TextReport.printable(obstacle)));
+            }
         }
         if (json) {
             JsonOutput.print(terminal, JsonReport.of(report));
@@ -133,6 +146,7 @@ public final class TrialCommand implements Callable<Integer> {
     private void checkOptions() {
         require(csv == null || !database.isGiven(), "give --csv or --jdbc, not both");
         database.requireConsistent();
+        require(!follow || database.isGiven(), "--follow needs --jdbc and --table");
         require(
                 csv == null || !csv.toString().equals("-") || !csv.equals(lookups),
                 "--csv and --lookups cannot both read standard input; name a file for one");
