@@ -18,11 +18,13 @@ record FilterLoader<T>(KeyType<T> keyType, @Nullable FilterKind kind, InstantSou
     }
 
     LocalFilter<T> read(Path path) throws IOException {
-        return filter(FilterFileReader.read(path, check(path.toString())), path.toString());
+        StoredFilter stored = FilterFileReader.read(path, check(path.toString()));
+        return LocalFilter.of(keyType, stored.header().seed(), stored.open(clock, path.toString()));
     }
 
     LocalFilter<T> read(InputStream in) throws IOException {
-        return filter(FilterFileReader.read(in, STREAM, check(STREAM)), STREAM);
+        StoredFilter stored = FilterFileReader.read(in, STREAM, check(STREAM));
+        return LocalFilter.of(keyType, stored.header().seed(), stored.open(clock, STREAM));
     }
 
     Filter<T> map(Path path) throws IOException {
@@ -41,9 +43,5 @@ record FilterLoader<T>(KeyType<T> keyType, @Nullable FilterKind kind, InstantSou
                                 + " filter; FilterFile.read opens any kind");
             }
         };
-    }
-
-    private LocalFilter<T> filter(StoredFilter stored, String source) throws FilterFormatException {
-        return LocalFilter.of(keyType, stored.header().seed(), stored.open(clock, source));
     }
 }

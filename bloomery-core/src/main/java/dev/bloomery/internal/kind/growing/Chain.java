@@ -1,9 +1,11 @@
 package dev.bloomery.internal.kind.growing;
 
+import dev.bloomery.FilterStats;
 import dev.bloomery.internal.kernel.BitArray;
 import dev.bloomery.internal.layout.Layout;
 import dev.bloomery.internal.layout.Limits;
 import dev.bloomery.internal.table.Segment;
+import dev.bloomery.internal.table.Table;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -13,8 +15,6 @@ import java.util.List;
  * consistent view without a lock. Writers hold their table's lock.
  */
 public final class Chain {
-    public static final Chain EMPTY = new Chain(new Stage[0]);
-
     /** Far enough from the ends of a long for a window to be added. */
     private static final long MAX_MILLIS = 1L << 62;
 
@@ -52,7 +52,7 @@ public final class Chain {
         this.stages = stages;
     }
 
-    public static Chain of(List<Segment> segments) {
+    static Chain of(List<Segment> segments) {
         return new Chain(segments.stream()
                 .map(segment -> new Stage(
                         BitArray.over(segment),
@@ -114,8 +114,27 @@ public final class Chain {
     }
 
     /** Asks the stages in turn, newest first because it is the largest, about the hashes that none has had so far. */
-    public void containsEach(long[] hashes, int count, boolean[] answers) {
-        new ChainLookup(count).run(stages, hashes, count, answers);
+    public void containsEach(long[] hashes, int total, boolean[] answers) {
+        long[] open = new long[Math.min(total, Table.BATCH)];
+        int[] origins = new int[open.length];
+        int[] found = new int[open.length];
+        Arrays.fill(answers, 0, total, false);
+        for (int from = 0, size; from < total; from += size) {
+            size = Math.min(total - from, open.length);
+            int count = size;
+            System.arraycopy(hashes, from, open, 0, count);
+            Arrays.setAll(origins, i -> i);
+            for (int s = stages.length - 1; s >= 0; s--) {
+                // The last open hash fills each gap. From the back, it is never one that was found.
+                for (int f = stages[s].bits.findFew(open, count, found) - 1; f >= 0; f--) {
+                    int gap = found[f];
+                    answers[from + origins[gap]] = true;
+                    count--;
+                    open[gap] = open[count];
+                    origins[gap] = origins[count];
+                }
+            }
+        }
     }
 
     /** A lookup reads the first line in every stage, and a put all lines in the newest. */
@@ -134,7 +153,7 @@ public final class Chain {
         return false;
     }
 
-    public long bytes() {
+    long bytes() {
         return Arrays.stream(stages)
                 .mapToLong(stage -> stage.bits.layout().bytes())
                 .sum();
@@ -148,7 +167,7 @@ public final class Chain {
         return Arrays.stream(stages).mapToLong(stage -> stage.count).sum();
     }
 
-    public List<Segment> segments() {
+    List<Segment> segments() {
         List<Segment> segments = new ArrayList<>();
         for (Stage stage : stages) {
             Segment.Info info = new Segment.Info(stage.bits.layout(), stage.capacity, stage.count, stage.endMillis);
@@ -157,10 +176,8 @@ public final class Chain {
         return segments;
     }
 
-    /** The share of set bits, and the chance that some stage lets an absent key pass. */
-    public record Measurement(double fill, double rate) {}
-
-    public Measurement measure() {
+    /** Reads every bit. The other figures come from the caller, who has read them under the lock. */
+    public FilterStats stats(long keys, boolean saturated, long expectedKeys, double fpp) {
         long setBits = 0;
         double rate = 0;
         for (Stage stage : stages) {
@@ -168,6 +185,8 @@ public final class Chain {
             setBits += occupancy.setBits();
             rate += (1 - rate) * occupancy.rate();
         }
-        return new Measurement(setBits == 0 ? 0 : setBits / (bytes() * 8.0), rate);
+        long bits = bytes() * Byte.SIZE;
+        return new FilterStats(
+                bits, setBits == 0 ? 0 : (double) setBits / bits, keys, rate, saturated, expectedKeys, fpp);
     }
 }

@@ -2,12 +2,9 @@ package dev.bloomery.internal.kind.growing;
 
 import dev.bloomery.FilterFullException;
 import dev.bloomery.FilterStats;
-import dev.bloomery.internal.table.MutableTable;
 import dev.bloomery.internal.table.Segment;
 import dev.bloomery.internal.table.Settings;
-import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,20 +14,19 @@ import org.jspecify.annotations.Nullable;
  * <p>A put looks through the chain without the lock. Under the lock it only asks again the stages that can have
  * changed since.
  */
-public final class GrowingTable implements MutableTable {
-    private final Settings settings;
+public final class GrowingTable extends ChainTable {
     private final Growth growth;
-    private final ReentrantLock lock = new ReentrantLock();
-    private volatile Chain chain;
 
     /** Set once no further stage fits, so that later refusals are quick. */
     private boolean exhausted;
 
     public GrowingTable(Settings settings, List<Segment> stored) {
-        this.settings = settings;
+        super(settings, stored);
         this.growth = Growth.unbounded(settings.expectedKeys(), settings.fpp());
         settings.requireRoomFor(growth.first().layout().bytes());
-        this.chain = stored.isEmpty() ? Chain.EMPTY.with(new Chain.Stage(growth.first(), 0)) : Chain.of(stored);
+        if (stored.isEmpty()) {
+            chain = chain.with(new Chain.Stage(growth.first(), 0));
+        }
     }
 
     @Override
@@ -108,11 +104,6 @@ public final class GrowingTable implements MutableTable {
     }
 
     @Override
-    public Settings settings() {
-        return settings;
-    }
-
-    @Override
     public FilterStats stats() {
         Chain seen;
         long keys;
@@ -125,19 +116,6 @@ public final class GrowingTable implements MutableTable {
         } finally {
             lock.unlock();
         }
-        Chain.Measurement reading = seen.measure();
-        return new FilterStats(
-                seen.bytes() * Byte.SIZE, reading.fill(), keys, reading.rate(), full, seen.capacity(), settings.fpp());
-    }
-
-    /** Writers wait, so that the stored counts match the stored bits. */
-    @Override
-    public void save(Sink sink) throws IOException {
-        lock.lock();
-        try {
-            sink.accept(chain.segments());
-        } finally {
-            lock.unlock();
-        }
+        return seen.stats(keys, full, seen.capacity(), settings.fpp());
     }
 }

@@ -45,8 +45,8 @@ public final class WindowKind implements Kind {
     }
 
     /**
-     * A slice grows only in a burst: half of the slice's rate goes to its first stage. The
-     * rate must be high enough for a third stage of full size; with the smaller ones after it, a tenfold burst fits.
+     * A slice grows only in a burst: half of the slice's rate goes to its first stage. The rate must be high enough for
+     * a third stage of full size; with the smaller ones after it, a tenfold burst fits.
      */
     static Growth sliceGrowth(long windowKeys, double fpp) {
         long capacity = (windowKeys + SLICES - 1) / SLICES;

@@ -2,14 +2,12 @@ package dev.bloomery.internal.kind.window;
 
 import dev.bloomery.FilterStats;
 import dev.bloomery.internal.kind.growing.Chain;
+import dev.bloomery.internal.kind.growing.ChainTable;
 import dev.bloomery.internal.kind.growing.Growth;
-import dev.bloomery.internal.table.MutableTable;
 import dev.bloomery.internal.table.Segment;
 import dev.bloomery.internal.table.Settings;
-import java.io.IOException;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * A filter that forgets. Time is cut into slices of a quarter of the window. A slice takes keys until its end, grows
@@ -21,24 +19,20 @@ import java.util.concurrent.locks.ReentrantLock;
  * <p>Under a memory cap, room for the first stage of five slices is set aside, and only growth competes for the rest. A
  * slice that cannot grow is overfilled: the rate suffers, but no key does.
  */
-public final class WindowTable implements MutableTable {
-    private final Settings settings;
+public final class WindowTable extends ChainTable {
     private final InstantSource clock;
     private final Growth growth;
     private final long reservedBytes;
-    private final ReentrantLock lock = new ReentrantLock();
-    private volatile Chain chain;
 
     /** Whether the current slice has found no room for another stage. */
     private boolean cannotGrow;
 
     public WindowTable(Settings settings, InstantSource clock, List<Segment> stored) {
-        this.settings = settings;
+        super(settings, stored);
         this.clock = clock;
         this.growth = WindowKind.sliceGrowth(settings.expectedKeys(), settings.fpp());
         this.reservedBytes = WindowKind.LIVE_SLICES * growth.first().layout().bytes();
         settings.requireRoomFor(reservedBytes);
-        this.chain = Chain.of(stored);
     }
 
     public long sliceMillis() {
@@ -163,11 +157,6 @@ public final class WindowTable implements MutableTable {
     }
 
     @Override
-    public Settings settings() {
-        return settings;
-    }
-
-    @Override
     public FilterStats stats() {
         Chain live;
         long keys;
@@ -180,25 +169,6 @@ public final class WindowTable implements MutableTable {
         } finally {
             lock.unlock();
         }
-        Chain.Measurement reading = live.measure();
-        return new FilterStats(
-                live.bytes() * Byte.SIZE,
-                reading.fill(),
-                keys,
-                reading.rate(),
-                overfilled,
-                settings.expectedKeys(),
-                settings.fpp());
-    }
-
-    /** Writers wait, so that the stored counts match the stored bits. */
-    @Override
-    public void save(Sink sink) throws IOException {
-        lock.lock();
-        try {
-            sink.accept(chain.segments());
-        } finally {
-            lock.unlock();
-        }
+        return live.stats(keys, overfilled, settings.expectedKeys(), settings.fpp());
     }
 }
