@@ -34,13 +34,14 @@
     <maven.compiler.release>17</maven.compiler.release>
     <rocketmq.version>5.5.0</rocketmq.version>
     <rocketmq-spring.version>2.3.6</rocketmq-spring.version>
-    <errorprone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.args>
+    <errorprone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/(quick/)?generated-.*</errorprone.args>
     <nullaway.args>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.bloomery</nullaway.args>
     <!-- Test JVMs live too briefly to repay the optimizing compiler. The core's tests keep it. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <!-- Each library overrides both. Its module name is a promise. -->
     <module.name>dev.bloomery.unpublished</module.name>
     <unpublished>true</unpublished>
+    <automatic.module>true</automatic.module>
   </properties>
 
   <dependencyManagement>
@@ -132,14 +133,29 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.14.1</version>
+          <executions>
+            <!-- Tests compile and run on the class path, where they see every package. -->
+            <execution>
+              <id>default-testCompile</id>
+              <configuration>
+                <useModulePath>false</useModulePath>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
+          <configuration>
+            <useModulePath>false</useModulePath>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.4</version>
+          <configuration>
+            <useModulePath>false</useModulePath>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
@@ -236,6 +252,38 @@
       </build>
     </profile>
 
+    <!-- Run by ./test in its quick form. Its own build folder holds only classes that passed the linters. -->
+    <profile>
+      <id>quick</id>
+      <build>
+        <directory>${project.basedir}/target/quick</directory>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <bloomery.test.quick>true</bloomery.test.quick>
+                <junit.jupiter.extensions.autodetection.enabled>true</junit.jupiter.extensions.autodetection.enabled>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Javadoc needs a module path for a library that has a module-info.java, and a class path for the others. -->
+    <profile>
+      <id>explicit-module</id>
+      <activation>
+        <file>
+          <exists>${basedir}/src/main/java/module-info.java</exists>
+        </file>
+      </activation>
+      <properties>
+        <automatic.module>false</automatic.module>
+      </properties>
+    </profile>
+
     <!-- Adds sources and Javadoc to the libraries, and packs the command line. -->
     <profile>
       <id>release</id>
@@ -261,8 +309,8 @@
             <configuration>
               <skip>${unpublished}</skip>
               <sourcepath>src/main/java</sourcepath>
-              <excludePackageNames>*.internal,*.internal.*,*.spi</excludePackageNames>
-              <legacyMode>true</legacyMode>
+              <excludePackageNames>*.internal,*.internal.*,*.spi,*.spi.*</excludePackageNames>
+              <legacyMode>${automatic.module}</legacyMode>
               <detectOfflineLinks>false</detectOfflineLinks>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>
@@ -305,6 +353,10 @@
                   <exclude>*.internal</exclude>
                   <exclude>*.spi</exclude>
                 </excludes>
+                <!-- Old internal classes may extend ones that are gone. A public class that is gone is still reported. -->
+                <ignoreMissingClassesByRegularExpressions>
+                  <expression>dev\.bloomery\..*</expression>
+                </ignoreMissingClassesByRegularExpressions>
                 <onlyModified>true</onlyModified>
                 <ignoreMissingOldVersion>true</ignoreMissingOldVersion>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>

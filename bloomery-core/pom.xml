@@ -41,7 +41,14 @@
               <goal>compile</goal>
             </goals>
             <configuration>
-              <compileSourceRoots>${project.basedir}/src/vector/java</compileSourceRoots>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/main/java</root>
+                <root>${project.basedir}/src/vector/java</root>
+              </compileSourceRoots>
+              <includes>
+                <include>module-info.java</include>
+                <include>**/VectorKernel.java</include>
+              </includes>
               <failOnWarning>false</failOnWarning>
               <!-- The release option hides classes that the Vector API needs on newer JDKs. -->
               <release combine.self="override"/>
@@ -49,6 +56,7 @@
               <target>17</target>
               <compilerArgs combine.children="append">
                 <arg>--add-modules=jdk.incubator.vector</arg>
+                <arg>--add-reads=dev.bloomery=jdk.incubator.vector</arg>
               </compilerArgs>
             </configuration>
           </execution>
@@ -77,6 +85,33 @@
   </build>
 
   <profiles>
+    <!-- .ci/quick runs these tests by their ids, so that the other modules need not wait for them. -->
+    <profile>
+      <id>quick</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-test</id>
+                <phase>none</phase>
+              </execution>
+              <execution>
+                <id>vector-kernel</id>
+                <phase>none</phase>
+                <configuration>
+                  <includes>
+                    <include>KernelTest</include>
+                  </includes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- Fuzzes the file reader; see docs/file-format.md. -->
     <profile>
       <id>fuzz</id>

@@ -10,6 +10,7 @@
 
   <modules>
     <module>core</module>
+    <module>shared</module>
     <module>all</module>
   </modules>
 

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ServerProcess implements AutoCloseable {
     static final String HOST = "127.0.0.1";
+    static final String REFUSAL = "./test --quick starts no server";
 
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final long POLL_MILLIS = 25;
@@ -43,6 +44,9 @@ final class ServerProcess implements AutoCloseable {
     }
 
     ServerProcess(String name, String stopSignal, int port) throws IOException {
+        if (Boolean.getBoolean("bloomery.test.quick")) {
+            throw new IllegalStateException(REFUSAL + ", and this test asked for " + name);
+        }
         this.name = name;
         this.stopSignal = stopSignal;
         this.folder = Files.createTempDirectory("bloomery-" + name + "-");

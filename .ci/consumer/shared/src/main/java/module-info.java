@@ -1,0 +1,3 @@
+module shared {
+    requires dev.bloomery.redis;
+}
