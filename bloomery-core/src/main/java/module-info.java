@@ -16,6 +16,7 @@ module dev.bloomery {
             dev.bloomery.redis,
             dev.bloomery.rocketmq,
             dev.bloomery.rocketmq.grpc,
+            dev.bloomery.spark,
             dev.bloomery.spring;
     exports dev.bloomery.internal.runtime to
             dev.bloomery.changelog,
@@ -29,21 +30,26 @@ module dev.bloomery {
             dev.bloomery.rocketmq.grpc,
             dev.bloomery.spring;
     exports dev.bloomery.internal.format to
-            dev.bloomery.cli;
+            dev.bloomery.cli,
+            dev.bloomery.spark;
     exports dev.bloomery.internal.key to
             dev.bloomery.cli,
             dev.bloomery.guard,
-            dev.bloomery.redis;
+            dev.bloomery.redis,
+            dev.bloomery.spark;
     exports dev.bloomery.internal.kind.bloom to
-            dev.bloomery.redis;
+            dev.bloomery.redis,
+            dev.bloomery.spark;
     exports dev.bloomery.internal.kind.window to
             dev.bloomery.dedup;
     exports dev.bloomery.internal.layout to
             dev.bloomery.cli,
             dev.bloomery.dedup,
-            dev.bloomery.redis;
+            dev.bloomery.redis,
+            dev.bloomery.spark;
     exports dev.bloomery.internal.table to
             dev.bloomery.cli,
             dev.bloomery.dedup,
-            dev.bloomery.redis;
+            dev.bloomery.redis,
+            dev.bloomery.spark;
 }

@@ -5,12 +5,14 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyP
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -74,6 +76,54 @@ class LayeringTest {
                 .that(resideInAnyPackage(prefix + layer + ".."))
                 .should()
                 .dependOnClassesThat(resideInAnyPackage(prefix + "*..").and(not(resideInAnyPackage(allowed))))
+                .check(CLASSES);
+    }
+
+    /** The compiler checks this only between modules that both have a module-info.java. */
+    @Test
+    void aModuleUsesOnlyTheInternalPackagesThatAreExportedToIt() throws IOException {
+        JavaModules modules = new JavaModules(Page.ROOT);
+        assertThat(CLASSES.stream()
+                        .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                        .filter(use -> !modules.allows(
+                                use.getOriginClass().getPackageName(),
+                                use.getTargetClass().getPackageName()))
+                        .map(Dependency::getDescription))
+                .as("use the owner's API, or name the user after \"exports ... to\" in the owner's module-info.java")
+                .isEmpty();
+    }
+
+    @Test
+    void everyPackageOfTheApiIsExported() throws IOException {
+        JavaModules modules = new JavaModules(Page.ROOT);
+        assertThat(CLASSES.stream()
+                        .map(JavaClass::getPackageName)
+                        .distinct()
+                        .filter(name -> !name.matches(".*\\.(internal|testkit)\\b.*") && !modules.showsToAll(name)))
+                .as("export the package in its module-info.java, or move it under \"internal\"")
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            dev.bloomery.redis.guard,     dev.bloomery.internal.kind.bloom,   true
+            dev.bloomery.guard,           dev.bloomery.guard.internal.sql,    true
+            dev.bloomery.redis.guard,     dev.bloomery.internal.store,        false
+            dev.bloomery.dedup,           dev.bloomery.internal.kernel,       false
+            dev.bloomery.cli.sql,         dev.bloomery.guard.internal.sql,    false
+            dev.bloomery.spring.internal, dev.bloomery.guard.internal.read,   false
+            dev.bloomery.cli,             dev.bloomery.changelog.internal,    false
+            """)
+    void theExportsAreReadCorrectly(String user, String used, boolean allowed) throws IOException {
+        assertThat(new JavaModules(Page.ROOT).allows(user, used)).isEqualTo(allowed);
+    }
+
+    @Test
+    void theCommandLineAndTheStarterUseOnlyTheGuardsApi() {
+        noClasses()
+                .that(resideInAnyPackage("dev.bloomery.cli..", "dev.bloomery.spring.."))
+                .should()
+                .dependOnClassesThat(resideInAnyPackage("dev.bloomery.guard.internal.."))
                 .check(CLASSES);
     }
 
