@@ -4,7 +4,7 @@ import dev.bloomery.guard.internal.Engine;
 import dev.bloomery.guard.internal.cache.LocalCache;
 import dev.bloomery.guard.internal.cache.ReaderCache;
 import dev.bloomery.guard.spi.SharedStore;
-import dev.bloomery.guard.spi.SlotCache;
+import dev.bloomery.guard.spi.Shelf;
 import dev.bloomery.internal.Arguments;
 import dev.bloomery.internal.runtime.Ticker;
 import java.time.Duration;
@@ -17,11 +17,11 @@ import org.jspecify.annotations.Nullable;
  * values loaded together do not expire together. Create a cache once and keep it.
  */
 public final class ValueCache<V> {
-    private final BiFunction<String, Ticker, SlotCache> caches;
+    private final BiFunction<String, Ticker, Shelf> caches;
     private final @Nullable ValueCodec<V> codec;
     private final Duration lifetime;
 
-    private ValueCache(BiFunction<String, Ticker, SlotCache> caches, @Nullable ValueCodec<V> codec, Duration lifetime) {
+    private ValueCache(BiFunction<String, Ticker, Shelf> caches, @Nullable ValueCodec<V> codec, Duration lifetime) {
         this.caches = caches;
         this.codec = codec;
         this.lifetime = GuardBuilder.requirePositive("lifetime", lifetime);

@@ -25,7 +25,7 @@ import dev.bloomery.guard.internal.trust.Trust;
 import dev.bloomery.guard.internal.trust.TrustState;
 import dev.bloomery.guard.internal.write.OpenWrite;
 import dev.bloomery.guard.internal.write.Writes;
-import dev.bloomery.guard.spi.SlotCache;
+import dev.bloomery.guard.spi.Shelf;
 import dev.bloomery.internal.runtime.RecurringTask;
 import dev.bloomery.internal.runtime.TaskQueue;
 import dev.bloomery.internal.runtime.Ticker;
@@ -167,7 +167,7 @@ public final class Engine {
     }
 
     /** Returns the cache that belongs to the owner, and has every write clear it. */
-    public SlotCache cache(Object owner, BiFunction<String, Ticker, SlotCache> create) {
+    public Shelf cache(Object owner, BiFunction<String, Ticker, Shelf> create) {
         return guard.caches().open(owner, () -> create.apply(name(), ticker));
     }
 

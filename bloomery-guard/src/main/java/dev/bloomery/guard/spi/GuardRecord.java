@@ -51,7 +51,16 @@ public interface GuardRecord {
      * @param streak how many automatic rebuilds have followed each other closely
      * @param epoch the unbroken reading of the change log that keeps its filters complete; empty if there is none
      */
-    record Build(String id, long flips, long alarms, long deletes, long keys, int streak, String epoch) {}
+    record Build(String id, long flips, long alarms, long deletes, long keys, int streak, String epoch) {
+        public static Build of(Board.Build build) {
+            return new Build(
+                    build.id(), build.flips(), build.alarms(), build.deletes(), build.keys(), build.streak(), "");
+        }
+
+        public Board.Build forBoard() {
+            return new Board.Build(id, flips, alarms, deletes, keys, streak);
+        }
+    }
 
     /**
      * What the record holds.
@@ -72,6 +81,9 @@ public interface GuardRecord {
 
     /** The subject of an operator's request for a rebuild. Its text differs for each request. */
     String REBUILD_REQUEST = "rebuild";
+
+    /** The subject of the store's own note that other settings were in force before. Their filters may be left. */
+    String SETTINGS_CHANGED = "changed";
 
     /** Takes or extends the lock, if it is free, has run out, or is the owner's already. */
     boolean lock(Role role, Lock lock);

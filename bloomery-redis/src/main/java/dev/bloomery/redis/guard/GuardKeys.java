@@ -9,6 +9,9 @@ import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -18,6 +21,11 @@ record GuardKeys(String guard) {
     static final int BUCKETS = 256;
 
     private static final int DIGEST_BYTES = 16;
+
+    /** The pattern of all records, for SCAN. */
+    static final String RECORDS = "bloomery-guard:{*}:board";
+
+    private static final Pattern FILTER = Pattern.compile("guard\\.(.+)\\.[0-9a-f]{16}");
 
     GuardKeys {
         guard = URLEncoder.encode(guard, StandardCharsets.UTF_8);
@@ -31,6 +39,16 @@ record GuardKeys(String guard) {
     String filter(String column, KeyType<?> keyType, Duration lease) {
         return "guard." + guard + "."
                 + HexFormat.of().formatHex(digest(lease.toMillis() + " " + keyType.id() + " " + column), 0, 8);
+    }
+
+    /** The guard of a key that matches {@link #RECORDS}. */
+    static String guardOfRecord(String key) {
+        return key.substring(key.indexOf('{') + 1, key.lastIndexOf('}'));
+    }
+
+    static Optional<String> guardOfFilter(String name) {
+        Matcher parts = FILTER.matcher(name);
+        return parts.matches() ? Optional.of(parts.group(1)) : Optional.empty();
     }
 
     static int bucketOf(long slot) {

@@ -1,7 +1,7 @@
 package dev.bloomery.redis.guard;
 
 import dev.bloomery.guard.spi.CacheKey;
-import dev.bloomery.guard.spi.SlotCache;
+import dev.bloomery.guard.spi.Shelf;
 import dev.bloomery.redis.internal.link.Futures;
 import dev.bloomery.redis.internal.link.LazyConnection;
 import dev.bloomery.redis.internal.link.Script;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param leastAge how old a bucket must be to deal in absences
  */
-record RedisCache(LazyConnection server, GuardKeys keys, Kind kind, Duration leastAge) implements SlotCache {
+record RedisCache(LazyConnection server, GuardKeys keys, Kind kind, Duration leastAge) implements Shelf {
     private static final Script SCRIPT =
             Script.of(RedisCache.class, "hit.lua", "/dev/bloomery/redis/internal/link/primary.lua", "cache.lua");
 
@@ -72,7 +72,7 @@ record RedisCache(LazyConnection server, GuardKeys keys, Kind kind, Duration lea
     }
 
     @Override
-    public void fill(List<Fill> fills) {
+    public void fill(List<Filling> fills) {
         each(fills, fill -> {
             Token token = (Token) fill.token();
             long lifetime = Math.max(1, fill.lifetime().toMillis());

@@ -34,7 +34,7 @@ final class RedisGuardFilter implements GuardFilter {
     private static final int TRIES_A_TAKEOVER = 10;
 
     private final Supplier<Poller> poller;
-    private final String name;
+    final String name;
     private final KeyType<Object> keyType;
     private final FilterOptions options;
 

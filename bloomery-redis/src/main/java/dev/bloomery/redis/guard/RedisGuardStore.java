@@ -1,20 +1,24 @@
 package dev.bloomery.redis.guard;
 
 import dev.bloomery.KeyType;
+import dev.bloomery.guard.spi.Board;
 import dev.bloomery.guard.spi.GuardFilter;
 import dev.bloomery.guard.spi.GuardRecord;
 import dev.bloomery.guard.spi.RelayStore;
 import dev.bloomery.guard.spi.SharedStore;
-import dev.bloomery.guard.spi.SlotCache;
-import dev.bloomery.redis.RedisFilter;
+import dev.bloomery.guard.spi.Shelf;
 import dev.bloomery.redis.RedisStore;
 import dev.bloomery.redis.RedisUnavailableException;
 import dev.bloomery.redis.internal.filter.Poller;
 import dev.bloomery.redis.internal.link.Futures;
 import dev.bloomery.redis.internal.link.LazyConnection;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -30,8 +34,8 @@ import org.jspecify.annotations.Nullable;
  *         .columns("id", "email").shared(redis).name("shop.users").build();
  * }</pre>
  *
- * <p>Each process keeps a copy of the filters and rejects keys without a call to Redis. The price is the <i>lease</i>,
- * which every guarded transaction waits out once. With a lease of zero there are no copies and no wait, and every
+ * <p>Each process keeps a copy of the filters and rejects keys without a call to Redis. Unless the guard follows a change
+ * log, each wrapped transaction waits for one <i>lease</i> before its commit. With a lease of zero there are no copies and no wait, and every
  * lookup asks Redis. All processes must use the same lease.
  */
 public final class RedisGuardStore implements SharedStore, AutoCloseable {
@@ -44,8 +48,8 @@ public final class RedisGuardStore implements SharedStore, AutoCloseable {
     private final LazyConnection server;
     private final Duration lease;
 
-    /** For each guard, the names of the filters that it opened, with their key types. */
-    private final Map<String, Map<String, KeyType<?>>> filters = new ConcurrentHashMap<>();
+    /** For each guard, the names of the filters that it opened. */
+    private final Map<String, Set<String>> filters = new ConcurrentHashMap<>();
 
     private @Nullable Poller poller;
 
@@ -84,7 +88,7 @@ public final class RedisGuardStore implements SharedStore, AutoCloseable {
     @Override
     public GuardFilter filter(String guard, String column, KeyType<Object> keyType, Duration takeover) {
         String name = new GuardKeys(guard).filter(column, keyType, lease);
-        filters.computeIfAbsent(guard, first -> new ConcurrentHashMap<>()).put(name, keyType);
+        filters.computeIfAbsent(guard, first -> ConcurrentHashMap.newKeySet()).add(name);
         return new RedisGuardFilter(this::poller, name, keyType, lease, takeover);
     }
 
@@ -93,6 +97,25 @@ public final class RedisGuardStore implements SharedStore, AutoCloseable {
             poller = new Poller(server.link());
         }
         return poller;
+    }
+
+    @Override
+    public void deleteOtherFilters(String guard, List<GuardFilter> inUse) {
+        Set<String> unused = new HashSet<>(new GuardDirectory(server)
+                .filters()
+                .getOrDefault(guard, Map.of())
+                .keySet());
+        inUse.forEach(filter -> {
+            if (filter instanceof RedisGuardFilter shared) {
+                unused.remove(shared.name);
+            }
+        });
+        unused.forEach(server.store()::delete);
+    }
+
+    @Override
+    public Board board(String guard) {
+        return new RedisBoard(guard, new RedisRecord(server, new GuardKeys(guard).record()));
     }
 
     @Override
@@ -111,30 +134,56 @@ public final class RedisGuardStore implements SharedStore, AutoCloseable {
     }
 
     @Override
-    public SlotCache absences(String guard, Duration maxWriteTime) {
+    public Shelf absences(String guard, Duration maxWriteTime) {
         return new RedisCache(server, new GuardKeys(guard), RedisCache.Kind.ABSENCES, maxWriteTime);
     }
 
     @Override
-    public SlotCache values(String guard) {
+    public Shelf values(String guard) {
         return new RedisCache(server, new GuardKeys(guard), RedisCache.Kind.VALUES, Duration.ZERO);
     }
 
     /**
-     * Deletes what a guard that was built on this store keeps in Redis. Call it after every process has closed that
-     * guard. Cached answers, and a small key for each filter, are left to expire.
+     * The guards that have a record or filters in Redis, in order of name. It scans all keys of the database, so do not call
+     * it for each request.
+     *
+     * @throws RedisUnavailableException if Redis fails
+     */
+    public List<SharedGuardStatus> guards() {
+        return new GuardDirectory(server).list();
+    }
+
+    /**
+     * One of {@link #guards}, or nothing if Redis has no record of it. It scans all keys only if there is one.
+     *
+     * @throws RedisUnavailableException if Redis fails
+     */
+    public Optional<SharedGuardStatus> status(String guard) {
+        return new GuardDirectory(server).status(guard);
+    }
+
+    /**
+     * Asks the processes of a guard to rebuild it, and returns at once. One of them begins within two check intervals.
+     *
+     * @throws RedisUnavailableException if Redis fails, or has no record of the guard
+     */
+    public void requestRebuild(String guard) {
+        record(guard).post(GuardRecord.REBUILD_REQUEST, UUID.randomUUID().toString());
+    }
+
+    /**
+     * Deletes what a guard keeps in Redis. Call it after every process has closed that guard. Cached answers, and a small key
+     * for each filter, are left to expire. If the guard was not built on this store, this scans all keys for its filters.
      *
      * @throws RedisUnavailableException if Redis fails; the call can be repeated
      */
     public void erase(String guard) {
-        RedisStore store = server.store();
-        filters.getOrDefault(guard, Map.of()).forEach((name, keyType) -> {
-            if (store.keyTypeId(name).isPresent()) {
-                try (RedisFilter<?> filter = store.filter(name, keyType).attach()) {
-                    filter.delete();
-                }
-            }
-        });
+        Set<String> opened = filters.get(guard);
+        if (opened == null) {
+            deleteOtherFilters(guard, List.of());
+        } else {
+            opened.forEach(server.store()::delete);
+        }
         new GuardKeys(guard).permanent().map(server.link()::unlink).toList().forEach(Futures::join);
         filters.remove(guard);
     }

@@ -103,7 +103,11 @@ record RedisRecord(LazyConnection server, String key) implements GuardRecord {
 
     @Override
     public void unlock(Role role, String owner) {
-        run("renew", field(role), owner, 0);
+        renew(role, owner, Duration.ZERO);
+    }
+
+    boolean renew(Role role, String owner, Duration term) {
+        return succeeds("renew", field(role), owner, term.toMillis());
     }
 
     @Override

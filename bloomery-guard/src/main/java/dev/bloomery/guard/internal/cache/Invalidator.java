@@ -4,7 +4,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.bloomery.guard.GuardException;
 import dev.bloomery.guard.internal.Lifecycle;
 import dev.bloomery.guard.internal.trust.Trust;
-import dev.bloomery.guard.spi.SlotCache;
+import dev.bloomery.guard.spi.Shelf;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -22,12 +22,12 @@ public final class Invalidator {
     private static final int MOST_OWED_CLEARINGS = 1_000_000;
     private static final int CLEARINGS_A_RETRY = 1000;
 
-    public final SlotCache absences;
+    public final Shelf absences;
 
     private final Trust trust;
     private final Lifecycle lifecycle;
     /** The caches in the store that holds the guard's record. */
-    private final Set<SlotCache> inOwnStore;
+    private final Set<Shelf> inOwnStore;
 
     /** An in-process cache goes when neither the user nor a reader has its owner. */
     private final Map<Object, LocalCache> local = Caffeine.newBuilder()
@@ -36,13 +36,13 @@ public final class Invalidator {
             .<Object, LocalCache>build()
             .asMap();
     /** Each cache on a server, with the slots whose clearing failed. */
-    private final Map<SlotCache, Set<Long>> remote = new ConcurrentHashMap<>();
+    private final Map<Shelf, Set<Long>> remote = new ConcurrentHashMap<>();
 
     private volatile boolean hasReader;
     private volatile boolean hasReaderOnServer;
 
     /** {@code values} is cleared even if this process has no reader, because another may cache values there. */
-    public Invalidator(SlotCache absences, Optional<SlotCache> values, Trust trust, Lifecycle lifecycle) {
+    public Invalidator(Shelf absences, Optional<Shelf> values, Trust trust, Lifecycle lifecycle) {
         this.absences = absences;
         this.trust = trust;
         this.lifecycle = lifecycle;
@@ -52,9 +52,9 @@ public final class Invalidator {
     }
 
     /** Returns the cache that belongs to the owner, and clears it on every write from now on. */
-    public SlotCache open(Object owner, Supplier<SlotCache> create) {
-        SlotCache known = local.get(owner);
-        SlotCache cache = register(owner, known == null ? create.get() : known);
+    public Shelf open(Object owner, Supplier<Shelf> create) {
+        Shelf known = local.get(owner);
+        Shelf cache = register(owner, known == null ? create.get() : known);
         hasReader = true;
         if (!(cache instanceof LocalCache)) {
             hasReaderOnServer = true;
@@ -71,7 +71,7 @@ public final class Invalidator {
         return hasReaderOnServer;
     }
 
-    private SlotCache register(Object owner, SlotCache cache) {
+    private Shelf register(Object owner, Shelf cache) {
         if (cache instanceof LocalCache inProcess) {
             return local.computeIfAbsent(owner, first -> inProcess);
         }
@@ -97,7 +97,7 @@ public final class Invalidator {
     }
 
     /** The result never fails. */
-    public CompletableFuture<?> clearOnServers(Collection<Long> slots, Predicate<SlotCache> chosen) {
+    public CompletableFuture<?> clearOnServers(Collection<Long> slots, Predicate<Shelf> chosen) {
         return CompletableFuture.allOf(remote.keySet().stream()
                 .filter(chosen)
                 .map(cache -> clearOrOwe(cache, slots))
@@ -112,11 +112,11 @@ public final class Invalidator {
         }
     }
 
-    public boolean isInOwnStore(SlotCache cache) {
+    public boolean isInOwnStore(Shelf cache) {
         return inOwnStore.contains(cache);
     }
 
-    private CompletableFuture<?> clearOrOwe(SlotCache cache, Collection<Long> slots) {
+    private CompletableFuture<?> clearOrOwe(Shelf cache, Collection<Long> slots) {
         Set<Long> owed = Objects.requireNonNull(remote.get(cache));
         CompletableFuture<?> clearing = isWorthAsking(cache)
                 ? cache.clear(slots, Duration.ZERO)
@@ -142,7 +142,7 @@ public final class Invalidator {
         });
     }
 
-    public boolean isWorthAsking(SlotCache cache) {
+    public boolean isWorthAsking(Shelf cache) {
         return trust.storeAnswers() || !isInOwnStore(cache);
     }
 }

@@ -3,7 +3,7 @@ package dev.bloomery.guard.internal.cache;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.bloomery.guard.spi.CacheKey;
-import dev.bloomery.guard.spi.SlotCache;
+import dev.bloomery.guard.spi.Shelf;
 import dev.bloomery.internal.runtime.Ticker;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,7 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * A cache in this process's memory. A slot is its own token: clearing drops it, and a late fill lands in an object that
  * nobody reads. It need not block, because keys that are being written bypass every cache in this process.
  */
-public final class LocalCache implements SlotCache {
+public final class LocalCache implements Shelf {
     private static final int MOST_ENTRIES_A_SLOT = 32;
     private static final long MOST_ABSENCES = 100_000;
 
@@ -57,9 +57,9 @@ public final class LocalCache implements SlotCache {
     }
 
     @Override
-    public void fill(List<Fill> fills) {
+    public void fill(List<Filling> fills) {
         long now = ticker.nanos();
-        for (Fill fill : fills) {
+        for (Filling fill : fills) {
             Map<CacheKey, Kept> entries = ((Slot) fill.token()).entries;
             if (entries.size() >= MOST_ENTRIES_A_SLOT) {
                 entries.clear();

@@ -1,7 +1,7 @@
 package dev.bloomery.guard.internal.cache;
 
 import dev.bloomery.guard.ValueCodec;
-import dev.bloomery.guard.spi.SlotCache;
+import dev.bloomery.guard.spi.Shelf;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -12,4 +12,4 @@ import org.jspecify.annotations.Nullable;
  * @param codec null for a cache in this process, which holds the objects themselves
  */
 public record ReaderCache(
-        Object owner, SlotCache cache, @Nullable ValueCodec<Object> codec, Duration lifetime) {}
+        Object owner, Shelf cache, @Nullable ValueCodec<Object> codec, Duration lifetime) {}

@@ -11,9 +11,9 @@ import dev.bloomery.guard.internal.cache.ReaderCache;
 import dev.bloomery.guard.internal.feed.ChangeFeed;
 import dev.bloomery.guard.internal.trust.Trust;
 import dev.bloomery.guard.spi.CacheKey;
-import dev.bloomery.guard.spi.SlotCache;
-import dev.bloomery.guard.spi.SlotCache.Entry;
-import dev.bloomery.guard.spi.SlotCache.Fill;
+import dev.bloomery.guard.spi.Shelf;
+import dev.bloomery.guard.spi.Shelf.Entry;
+import dev.bloomery.guard.spi.Shelf.Filling;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -88,7 +88,7 @@ final class CacheReads {
                 && trust.state().absencesHold(flips, lifecycle.now());
     }
 
-    private List<Entry> read(Column column, SlotCache cache, List<Lookup> lookups) {
+    private List<Entry> read(Column column, Shelf cache, List<Lookup> lookups) {
         if (caches.isWorthAsking(cache)) {
             try {
                 List<CacheKey> keys = new ArrayList<>(lookups.size());
@@ -125,18 +125,18 @@ final class CacheReads {
 
     /** Stores what the database answered, under the tokens from before it was asked. */
     void remember(@Nullable ReaderCache values, List<Lookup> loaded) {
-        List<Fill> absent = new ArrayList<>();
-        List<Fill> present = new ArrayList<>();
+        List<Filling> absent = new ArrayList<>();
+        List<Filling> present = new ArrayList<>();
         for (Lookup lookup : loaded) {
             if (lookup.value == null
                     && lookup.absenceToken != null
                     && !settings.absenceLifetime().isZero()) {
-                absent.add(new Fill(lookup.cacheKey(), lookup.absenceToken, ABSENT, settings.absenceLifetime()));
+                absent.add(new Filling(lookup.cacheKey(), lookup.absenceToken, ABSENT, settings.absenceLifetime()));
             } else if (lookup.value != null && lookup.valueToken != null && values != null) {
                 // Values that were loaded together must not all expire together.
                 double share = 1 - ThreadLocalRandom.current().nextDouble(JITTER);
                 Duration lifetime = Duration.ofNanos((long) (values.lifetime().toNanos() * share));
-                present.add(new Fill(lookup.cacheKey(), lookup.valueToken, encode(values, lookup.value), lifetime));
+                present.add(new Filling(lookup.cacheKey(), lookup.valueToken, encode(values, lookup.value), lifetime));
             }
         }
         fill(caches.absences, absent);
@@ -155,7 +155,7 @@ final class CacheReads {
         }
     }
 
-    private void fill(SlotCache cache, List<Fill> fills) {
+    private void fill(Shelf cache, List<Filling> fills) {
         try {
             if (!fills.isEmpty()) {
                 cache.fill(fills);

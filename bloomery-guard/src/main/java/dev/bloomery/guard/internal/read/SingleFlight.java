@@ -2,7 +2,7 @@ package dev.bloomery.guard.internal.read;
 
 import dev.bloomery.guard.internal.Lifecycle;
 import dev.bloomery.guard.spi.CacheKey;
-import dev.bloomery.guard.spi.SlotCache;
+import dev.bloomery.guard.spi.Shelf;
 import java.io.InterruptedIOException;
 import java.nio.channels.ClosedByInterruptException;
 import java.time.Duration;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * pool or a database lock cannot be seen, so a load that has taken {@link #LONGEST_SHARED_LOAD} is replaced.
  */
 final class SingleFlight {
-    static final Duration LONGEST_SHARED_LOAD = SlotCache.TOKEN_LIFE.dividedBy(2);
+    static final Duration LONGEST_SHARED_LOAD = Shelf.TOKEN_LIFE.dividedBy(2);
 
     private static final int STRIPES = 256;
 

@@ -12,6 +12,7 @@ import dev.bloomery.guard.spi.GuardRecord;
 import dev.bloomery.guard.spi.GuardRecord.Build;
 import dev.bloomery.guard.spi.GuardRecord.Content;
 import dev.bloomery.guard.spi.GuardRecord.Role;
+import dev.bloomery.guard.spi.SharedStore;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -40,6 +41,7 @@ final class Rebuild {
     private @Nullable Build plan;
 
     private @Nullable String request;
+    private @Nullable String settingsChanged;
     private long count;
     private long drainedAt;
     private @Nullable Long scanBegan;
@@ -69,6 +71,7 @@ final class Rebuild {
         handover =
                 feed.join(successors, before.build() == null || before.build().flips() != flips);
         request = before.messages().get(GuardRecord.REBUILD_REQUEST);
+        settingsChanged = before.messages().get(GuardRecord.SETTINGS_CHANGED);
         plan = new Build(id, flips, before.alarms(), before.deletes(), 0, need.streak(), handover.epoch());
     }
 
@@ -109,7 +112,26 @@ final class Rebuild {
                 Level.INFO,
                 "the rebuild has finished. It read %s keys in %s ms."
                         .formatted(keys, scanTime().toMillis()));
+        deleteUnusedFilters();
         return Math.max(0, keys - count);
+    }
+
+    /** A process that still has the former settings passes its lookups through, so it does not miss their filters. */
+    private void deleteUnusedFilters() {
+        SharedStore store = guard.settings().store();
+        if (store == null || settingsChanged == null) {
+            return;
+        }
+        try {
+            requireTurn();
+            store.deleteOtherFilters(
+                    guard.settings().name(),
+                    guard.columns().stream().map(column -> column.filter).toList());
+            guard.client().record.withdraw(GuardRecord.SETTINGS_CHANGED, settingsChanged);
+        } catch (RuntimeException e) {
+            lifecycle.log(
+                    Level.WARNING, "the filters of its former settings stay until the next rebuild: " + e.getMessage());
+        }
     }
 
     Duration scanTime() {

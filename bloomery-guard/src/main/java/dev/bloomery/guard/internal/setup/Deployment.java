@@ -9,7 +9,7 @@ import dev.bloomery.guard.internal.trust.RecordClient;
 import dev.bloomery.guard.internal.trust.Trust;
 import dev.bloomery.guard.internal.trust.TrustState;
 import dev.bloomery.guard.spi.SharedStore;
-import dev.bloomery.guard.spi.SlotCache;
+import dev.bloomery.guard.spi.Shelf;
 import dev.bloomery.internal.runtime.TaskQueue;
 import dev.bloomery.internal.runtime.Ticker;
 import java.util.Optional;
@@ -28,7 +28,7 @@ public interface Deployment {
     RecordClient recordClient(Trust trust, Lifecycle lifecycle);
 
     /** The values that other processes may cache. */
-    Optional<SlotCache> sharedValues();
+    Optional<Shelf> sharedValues();
 
     Mode mode();
 

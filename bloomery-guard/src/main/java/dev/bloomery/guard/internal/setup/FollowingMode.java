@@ -15,7 +15,7 @@ import dev.bloomery.guard.internal.feed.log.OwnWrites;
 import dev.bloomery.guard.internal.feed.log.Slot;
 import dev.bloomery.guard.internal.write.Writes;
 import dev.bloomery.guard.spi.GuardFilter;
-import dev.bloomery.guard.spi.SlotCache;
+import dev.bloomery.guard.spi.Shelf;
 import dev.bloomery.guard.spi.log.LoggedDatabase;
 import dev.bloomery.internal.runtime.Ticker;
 import java.util.function.Function;
@@ -41,7 +41,7 @@ final class FollowingMode implements Mode {
     }
 
     @Override
-    public SlotCache absences() {
+    public Shelf absences() {
         return LocalCache.ofAbsences(settings.absenceLifetime(), ticker);
     }
 

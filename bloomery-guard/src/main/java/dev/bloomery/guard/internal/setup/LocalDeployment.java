@@ -15,7 +15,7 @@ import dev.bloomery.guard.internal.trust.TrustState;
 import dev.bloomery.guard.internal.write.LocalWrite;
 import dev.bloomery.guard.internal.write.Writes;
 import dev.bloomery.guard.spi.GuardFilter;
-import dev.bloomery.guard.spi.SlotCache;
+import dev.bloomery.guard.spi.Shelf;
 import dev.bloomery.internal.runtime.TaskQueue;
 import dev.bloomery.internal.runtime.Ticker;
 import java.util.Optional;
@@ -54,7 +54,7 @@ final class LocalDeployment implements Deployment, Mode {
     }
 
     @Override
-    public Optional<SlotCache> sharedValues() {
+    public Optional<Shelf> sharedValues() {
         return Optional.empty();
     }
 
@@ -88,7 +88,7 @@ final class LocalDeployment implements Deployment, Mode {
     }
 
     @Override
-    public SlotCache absences() {
+    public Shelf absences() {
         return LocalCache.ofAbsences(settings.absenceLifetime(), ticker);
     }
 

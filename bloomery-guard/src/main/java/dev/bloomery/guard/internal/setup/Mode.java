@@ -6,13 +6,13 @@ import dev.bloomery.guard.internal.feed.CatchUp;
 import dev.bloomery.guard.internal.feed.ChangeFeed;
 import dev.bloomery.guard.internal.write.Writes;
 import dev.bloomery.guard.spi.GuardFilter;
-import dev.bloomery.guard.spi.SlotCache;
+import dev.bloomery.guard.spi.Shelf;
 
 /** How a guard's filters get new keys, which decides where they and the cached absences are kept. */
 public interface Mode {
     GuardFilter filter(Source source, int column);
 
-    SlotCache absences();
+    Shelf absences();
 
     Writes writes(GuardContext guard);
 

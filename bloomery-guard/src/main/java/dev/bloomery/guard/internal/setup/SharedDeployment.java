@@ -17,7 +17,7 @@ import dev.bloomery.guard.internal.write.SharedWrites;
 import dev.bloomery.guard.internal.write.Writes;
 import dev.bloomery.guard.spi.GuardFilter;
 import dev.bloomery.guard.spi.SharedStore;
-import dev.bloomery.guard.spi.SlotCache;
+import dev.bloomery.guard.spi.Shelf;
 import dev.bloomery.internal.runtime.TaskQueue;
 import dev.bloomery.internal.runtime.Ticker;
 import java.util.List;
@@ -81,7 +81,7 @@ final class SharedDeployment implements Deployment, Mode {
     }
 
     @Override
-    public Optional<SlotCache> sharedValues() {
+    public Optional<Shelf> sharedValues() {
         return Optional.of(store.values(settings.name()));
     }
 
@@ -131,7 +131,7 @@ final class SharedDeployment implements Deployment, Mode {
     }
 
     @Override
-    public SlotCache absences() {
+    public Shelf absences() {
         return store.absences(settings.name(), settings.maxWriteTime());
     }
 

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A switch in the guarded database, which every writer can reach even when Redis is down. Its table is created by the
@@ -19,11 +20,27 @@ import java.util.Map;
  *
  * @param table the table's quoted name
  */
-record SqlSwitch(ConnectionSource connections, Dialect dialect, Object database, String schema, String table)
+public record SqlSwitch(ConnectionSource connections, Dialect dialect, Object database, String schema, String table)
         implements KillSwitch.Batched {
     static final String TABLE = "bloomery_switch";
 
     private static final int GUARDS_A_QUERY = 500;
+
+    public static SqlSwitch in(ConnectionSource connections, @Nullable String given) throws SQLException {
+        try (Connection connection = connections.open()) {
+            Dialect dialect = Dialect.of(connection);
+            String schema = given != null
+                    ? given
+                    : dialect instanceof PostgresDialect
+                            ? connection.getSchema()
+                            : ReadTransaction.run(
+                                    connection, dialect, transaction -> dialect.schemaOf(transaction, TABLE));
+            if (schema == null) {
+                throw new SQLException("The connection has no current schema. Give the guarded table's");
+            }
+            return new SqlSwitch(connections, dialect, connections, schema, dialect.quoted(schema, TABLE));
+        }
+    }
 
     @Override
     public Object location() {

@@ -6,10 +6,13 @@ import dev.bloomery.internal.runtime.RecurringTask;
 import dev.bloomery.internal.runtime.TaskQueue;
 import dev.bloomery.redis.RedisUnavailableException;
 import dev.bloomery.redis.internal.link.Connection.Channel;
+import io.lettuce.core.KeyScanCursor;
 import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.RedisException;
 import io.lettuce.core.RedisNoScriptException;
 import io.lettuce.core.RedisURI;
+import io.lettuce.core.ScanArgs;
+import io.lettuce.core.ScanCursor;
 import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
 import io.netty.util.Timeout;
@@ -21,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Futures complete on Lettuce's threads, which must not be blocked.
  */
 public final class Link implements AutoCloseable {
+    private static final int KEYS_PER_SCAN = 1000;
     public static final System.Logger LOG = System.getLogger("dev.bloomery.redis");
 
     private static final long RETRY_MILLIS = 20;
@@ -142,6 +147,17 @@ public final class Link implements AutoCloseable {
             encoded[i] = value instanceof byte[] raw ? raw : value.toString().getBytes(UTF_8);
         }
         return encoded;
+    }
+
+    /** Hands over the keys that match, some perhaps twice. On a cluster, Lettuce's cursor goes through all masters. */
+    public void scan(String pattern, Consumer<String> keys) {
+        ScanArgs matching = ScanArgs.Builder.matches(pattern).limit(KEYS_PER_SCAN);
+        for (ScanCursor cursor = ScanCursor.INITIAL; !cursor.isFinished(); ) {
+            ScanCursor from = cursor;
+            KeyScanCursor<byte[]> page = Futures.join(call(redis -> redis.scan(from, matching)));
+            page.getKeys().forEach(key -> keys.accept(Script.text(key)));
+            cursor = page;
+        }
     }
 
     /** Deletes a key, and returns the number of keys that it removed. */

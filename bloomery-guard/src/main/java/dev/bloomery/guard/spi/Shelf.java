@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A cache that a slow reader cannot fill with what a writer has just changed: a miss gives a token, a fill needs one,
  * and clearing a slot voids its tokens. Every call ends in bounded time, and fails if the store cannot be reached.
  */
-public interface SlotCache {
+public interface Shelf {
     /**
      * The result of a read. A miss has no token while its slot is blocked. Two tokens are equal only if the slot was
      * not cleared between the two reads, provided that those were less than {@link #TOKEN_LIFE} apart.
@@ -20,7 +20,7 @@ public interface SlotCache {
     }
 
     /** A value that was loaded after its token was given. */
-    record Fill(CacheKey key, Object token, Object value, Duration lifetime) {}
+    record Filling(CacheKey key, Object token, Object value, Duration lifetime) {}
 
     /** A cache may refuse an older token. */
     Duration TOKEN_LIFE = Duration.ofSeconds(30);
@@ -29,7 +29,7 @@ public interface SlotCache {
     List<Entry> read(List<CacheKey> keys);
 
     /** Stores each value whose token is still good. */
-    void fill(List<Fill> fills);
+    void fill(List<Filling> fills);
 
     /** Empties the slots, voids their tokens, and blocks them for the given time, which may be zero. */
     CompletableFuture<?> clear(Collection<Long> slots, Duration block);
