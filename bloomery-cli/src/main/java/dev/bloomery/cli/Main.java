@@ -13,6 +13,7 @@ import dev.bloomery.cli.command.PushCommand;
 import dev.bloomery.cli.command.QueryCommand;
 import dev.bloomery.cli.command.RemoveCommand;
 import dev.bloomery.cli.command.UniqCommand;
+import dev.bloomery.cli.guard.GuardCommand;
 import dev.bloomery.cli.option.UsageError;
 import dev.bloomery.cli.option.Values;
 import dev.bloomery.cli.terminal.CommandException;
@@ -84,6 +85,7 @@ public final class Main {
         commands.put("pull", PullCommand::new);
         commands.put("list", ListCommand::new);
         commands.put("delete", DeleteCommand::new);
+        commands.put("guard", GuardCommand::create);
         commands.put("plan", PlanCommand::new);
         commands.put("uniq", UniqCommand::new);
         commands.put("trial", TrialCommand::new);
@@ -142,12 +144,9 @@ public final class Main {
             commands.keySet().retainAll(Set.of(args[0]));
         }
         commands.forEach((name, create) -> {
-            CommandLine command = new CommandLine(create.apply(terminal));
-            command.getCommandSpec()
-                    .usageMessage()
-                    .sortOptions(false)
-                    .abbreviateSynopsis(true)
-                    .longOptionsMaxWidth(24);
+            Object made = create.apply(terminal);
+            CommandLine command = made instanceof CommandLine withSubcommands ? withSubcommands : new CommandLine(made);
+            layOutHelp(command);
             root.addSubcommand(name, command);
         });
         return root.setExpandAtFiles(false)
@@ -156,6 +155,15 @@ public final class Main {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOut(utf8(terminal.out()))
                 .setErr(utf8(terminal.err()));
+    }
+
+    private static void layOutHelp(CommandLine command) {
+        command.getCommandSpec()
+                .usageMessage()
+                .sortOptions(false)
+                .abbreviateSynopsis(true)
+                .longOptionsMaxWidth(24);
+        command.getSubcommands().values().forEach(Main::layOutHelp);
     }
 
     private static PrintWriter utf8(OutputStream stream) {

@@ -1,8 +1,8 @@
 package dev.bloomery.cli.option;
 
 import dev.bloomery.cli.sql.Credentials;
+import dev.bloomery.cli.sql.Database;
 import dev.bloomery.cli.sql.LogAddress;
-import dev.bloomery.cli.sql.ReadOnlyDatabase;
 import dev.bloomery.cli.terminal.CommandException;
 import dev.bloomery.cli.terminal.ErrorLine;
 import dev.bloomery.cli.terminal.Terminal;
@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** A table in the user's database. */
@@ -32,16 +33,8 @@ public final class DatabaseOptions {
     @Nullable
     String table;
 
-    @Option(names = "--user", paramLabel = "NAME", description = "The database user.")
-    @Nullable
-    String user;
-
-    @Option(
-            names = "--password",
-            paramLabel = "TEXT",
-            description = "The password. Safer in BLOOMERY_DB_PASSWORD, PGPASSWORD or MYSQL_PWD.")
-    @Nullable
-    String password;
+    @Mixin
+    LoginOptions login = new LoginOptions();
 
     public boolean isGiven() {
         return url != null;
@@ -51,27 +44,26 @@ public final class DatabaseOptions {
         if (url != null && table == null) {
             throw new CommandException("--jdbc needs --table, the name of the table to read");
         }
-        if (url == null && (table != null || user != null || password != null)) {
+        if (url == null && (table != null || login.isGiven())) {
             throw new CommandException("--table, --user and --password need --jdbc, the database's URL");
         }
     }
 
     /** The database's file, if it is SQLite. */
     public @Nullable Path file() throws IOException {
-        return url == null ? null : ReadOnlyDatabase.file(url);
+        return url == null ? null : Database.file(url);
     }
 
     /** The way to the database's change log. Use it inside {@link #read}, which hides passwords. */
     public LogAddress log(Terminal terminal) {
-        return new LogAddress(
-                Objects.requireNonNull(url), new Credentials(url, user, password, terminal.environment()));
+        return new LogAddress(Objects.requireNonNull(url), login.credentials(url, terminal));
     }
 
     /** Runs the work on read-only connections, and keeps passwords out of any failure. */
     public <T> T read(Terminal terminal, Work<T> work) throws IOException {
-        Credentials credentials = new Credentials(Objects.requireNonNull(url), user, password, terminal.environment());
+        Credentials credentials = login.credentials(Objects.requireNonNull(url), terminal);
         try {
-            return work.run(ReadOnlyDatabase.at(url, credentials), Objects.requireNonNull(table));
+            return work.run(Database.readOnly(url, credentials), Objects.requireNonNull(table));
         } catch (SQLException | RuntimeException e) {
             // No cause is attached: drivers repeat the URL, password and all, in their messages.
             throw new IOException(credentials.conceal(ErrorLine.describe(e)));

@@ -55,7 +55,8 @@ public final class UsageError {
         if (error.isUnknownOption() && word.startsWith("-") && !followsSecret(word, words)) {
             return "unknown option '" + word.replaceFirst("(?s)(--[\\w-]*|-.).*", "$1") + "'" + hint;
         }
-        if (error.getCommandLine().getParent() == null) {
+        if (error.getCommandLine().getParent() == null
+                || !error.getCommandLine().getSubcommands().isEmpty()) {
             return "unknown command" + (mayShow(word, words) ? " '" + word + "'" : "") + hint;
         }
         return "argument " + (words.lastIndexOf(word) + 1) + " is one too many (a value with spaces needs quotes)";

@@ -11,7 +11,7 @@ public final class LogAddress {
     private final Credentials credentials;
 
     public LogAddress(String url, Credentials credentials) {
-        this.url = ReadOnlyDatabase.forDriver(url);
+        this.url = Database.forDriver(url);
         this.credentials = credentials;
     }
 
@@ -33,6 +33,6 @@ public final class LogAddress {
 
     /** A connection that may write, to set up what following needs. */
     public Connection connect() throws SQLException {
-        return ReadOnlyDatabase.connect(with("readOnly=false").url, credentials.properties());
+        return Database.connect(with("readOnly=false").url, credentials.properties());
     }
 }

@@ -18,7 +18,9 @@ import dev.bloomery.redis.FilterStatus;
 import dev.bloomery.redis.PendingPut;
 import dev.bloomery.redis.RedisFilter;
 import dev.bloomery.redis.RedisStore;
+import dev.bloomery.redis.guard.RedisGuardStore;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,8 +50,18 @@ public final class FilterInRedis implements FilterStore {
 
     private String keyTypeId() {
         return redis.keyTypeId(name)
-                .orElseThrow(() -> new CommandException("Redis has no filter '" + name
-                        + "': it was never pushed, or has been deleted, lost or expired"));
+                .orElseThrow(() -> new CommandException(
+                        isGuard()
+                                ? "'" + name + "' is a guard, not a filter; use 'bloomery guard status --redis URI "
+                                        + name + "'"
+                                : "Redis has no filter '" + name
+                                        + "': it was never pushed, or has been deleted, lost or expired"));
+    }
+
+    private boolean isGuard() {
+        try (RedisGuardStore store = RedisGuardStore.using(redis, Duration.ZERO)) {
+            return store.status(name).isPresent();
+        }
     }
 
     @Override

@@ -14,7 +14,7 @@ public final class ErrorLine {
     }
 
     /** Joins lines, and hides the control characters and the passwords in URLs that a quoted value may bring. */
-    static String oneLine(String message) {
+    public static String oneLine(String message) {
         return message.strip()
                 .replaceAll("\\R\\s*", " ")
                 .replace("\t", "\\t")

@@ -1,6 +1,6 @@
 package dev.bloomery.cli.trial;
 
-import dev.bloomery.cli.sql.ReadOnlyDatabase;
+import dev.bloomery.cli.sql.Database;
 import dev.bloomery.guard.ConnectionSource;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -71,7 +71,7 @@ final class ScratchDatabase implements AutoCloseable {
     }
 
     ConnectionSource reader() {
-        return ReadOnlyDatabase.sqlite(file);
+        return Database.sqlite(file, true);
     }
 
     @Override

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomery.cli.sql.Credentials;
-import dev.bloomery.cli.sql.ReadOnlyDatabase;
+import dev.bloomery.cli.sql.Database;
 import dev.bloomery.guard.GuardedTable;
 import dev.bloomery.testkit.SqlServer;
 import dev.bloomery.testkit.TestDatabase;
@@ -105,7 +105,7 @@ class JdbcTrialTest {
         Credentials credentials = new Credentials(database.url(), database.user(), database.password(), Map.of());
 
         try (Connection connection =
-                ReadOnlyDatabase.at(database.url(), credentials).open()) {
+                Database.readOnly(database.url(), credentials).open()) {
             assertThatThrownBy(() -> connection.createStatement().execute("DELETE FROM users"))
                     .hasMessageFindingMatch("(?i)read.?only");
         }

@@ -16,20 +16,29 @@ import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 
-/** Connections on which the database itself refuses every write. */
-public final class ReadOnlyDatabase {
+/** Connections to the database that {@code --jdbc} names. */
+public final class Database {
     private static final String SQLITE = "jdbc:sqlite:";
     private static final String CONNECT_SECONDS = "10";
 
     /** This driver logs a URL that it cannot parse. The field keeps the logger, and so its level, alive. */
     private static final Logger POSTGRES_LOG = Logger.getLogger("org.postgresql");
 
-    private ReadOnlyDatabase() {}
+    private Database() {}
 
-    public static ConnectionSource at(String url, Credentials credentials) throws IOException {
+    /** On these connections the database itself refuses every write. */
+    public static ConnectionSource readOnly(String url, Credentials credentials) throws IOException {
+        return at(url, credentials, true);
+    }
+
+    public static ConnectionSource writable(String url, Credentials credentials) throws IOException {
+        return at(url, credentials, false);
+    }
+
+    private static ConnectionSource at(String url, Credentials credentials, boolean readOnly) throws IOException {
         Path file = file(url);
         if (file != null) {
-            return sqlite(file);
+            return sqlite(file, readOnly);
         }
         if (!url.matches("(?s)jdbc:(postgresql|mysql|mariadb):.*")) {
             throw new IllegalArgumentException("--jdbc takes a URL such as jdbc:sqlite:FILE,"
@@ -40,7 +49,9 @@ public final class ReadOnlyDatabase {
             throw new IllegalArgumentException(
                     "a JDBC URL cannot hold NAME:PASSWORD@; use --user and the variable BLOOMERY_DB_PASSWORD");
         }
-        return url.startsWith("jdbc:postgresql:") ? postgres(url, credentials) : mysql(url, credentials);
+        return url.startsWith("jdbc:postgresql:")
+                ? postgres(url, credentials, readOnly)
+                : mysql(url, credentials, readOnly);
     }
 
     /** The file that a SQLite URL names; null for any other URL. */
@@ -48,9 +59,9 @@ public final class ReadOnlyDatabase {
         return url.startsWith(SQLITE) ? existingFile(url.substring(SQLITE.length())) : null;
     }
 
-    public static ConnectionSource sqlite(Path file) {
+    public static ConnectionSource sqlite(Path file, boolean readOnly) {
         SQLiteConfig config = new SQLiteConfig();
-        config.setReadOnly(true);
+        config.setReadOnly(readOnly);
         return () -> config.createConnection(SQLITE + file.toUri());
     }
 
@@ -71,7 +82,7 @@ public final class ReadOnlyDatabase {
         return Path.of(name);
     }
 
-    private static ConnectionSource postgres(String url, Credentials credentials) {
+    private static ConnectionSource postgres(String url, Credentials credentials, boolean readOnly) {
         POSTGRES_LOG.setLevel(Level.OFF);
         Properties properties = credentials.properties();
         properties.setProperty("ApplicationName", "bloomery");
@@ -80,12 +91,12 @@ public final class ReadOnlyDatabase {
             // Each transaction is read-only, not the session, which a pooler would hand on to other clients.
             Connection connection = connect(url, properties);
             connection.setAutoCommit(false);
-            connection.setReadOnly(true);
+            connection.setReadOnly(readOnly);
             return connection;
         };
     }
 
-    private static ConnectionSource mysql(String url, Credentials credentials) {
+    private static ConnectionSource mysql(String url, Credentials credentials, boolean readOnly) {
         Properties properties = credentials.properties();
         properties.setProperty("connectTimeout", CONNECT_SECONDS + "000");
         properties.setProperty("allowLocalInfile", "false");
@@ -94,7 +105,7 @@ public final class ReadOnlyDatabase {
         return () -> {
             Connection connection = connect(forDriver, properties);
             try (Statement statement = connection.createStatement()) {
-                statement.execute("SET SESSION TRANSACTION READ ONLY");
+                statement.execute("SET SESSION TRANSACTION " + (readOnly ? "READ ONLY" : "READ WRITE"));
             } catch (SQLException e) {
                 connection.close();
                 throw e;
