@@ -1,5 +1,6 @@
 package dev.bloomery.micrometer;
 
+import dev.bloomery.guard.FeedStats;
 import dev.bloomery.guard.Guard;
 import dev.bloomery.guard.GuardStats;
 import dev.bloomery.guard.Guarded;
@@ -8,10 +9,11 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.BaseUnits;
 import io.micrometer.core.instrument.binder.MeterBinder;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 
-/** The {@link GuardStats} of a guard, or of each column of a table, as {@code bloomery.guard.*}. */
+/** The {@link GuardStats} of a guard, or of each column of a table, and its {@link FeedStats}, as {@code bloomery.guard.*}. */
 public final class GuardMetrics implements MeterBinder {
     private final Guarded guard;
 
@@ -30,6 +32,19 @@ public final class GuardMetrics implements MeterBinder {
                 .keySet()
                 .forEach(column -> bindColumn(meters(registry, column).tag("column", column)));
         bindShared(meters(registry, stats(guard).keySet().iterator().next()));
+        if (guard instanceof GuardedTable table) {
+            table.feedStats()
+                    .ifPresent(feed -> bindFeed(new Meters<>(
+                            registry,
+                            "bloomery.guard.",
+                            Tags.of(
+                                    "guard",
+                                    guard.name(),
+                                    "feed",
+                                    feed.kind().name().toLowerCase(Locale.ROOT)),
+                            table,
+                            owner -> owner.feedStats().orElse(null))));
+        }
     }
 
     private Meters<Guarded, GuardStats> meters(MeterRegistry registry, String column) {
@@ -57,6 +72,20 @@ public final class GuardMetrics implements MeterBinder {
         meters.gauge("fpp.measured", "The share of absent keys that the filter let through", GuardStats::measuredFpp);
         meters.gauge("fpp.promised", "The false-positive rate that was asked for", GuardStats::promisedFpp);
         meters.gauge("size", BaseUnits.BYTES, "The memory of the live filter", GuardStats::filterBytes);
+    }
+
+    private static void bindFeed(Meters<GuardedTable, FeedStats> meters) {
+        meters.gauge(
+                "feed.lag",
+                "seconds",
+                "Every row older than this has arrived",
+                feed -> feed.lag().toNanos() / 1e9);
+        meters.flag("feed.leader", "1 if this process reads the feed from the database", FeedStats::leader);
+        meters.counter("feed.rows", "Changed rows that this process read from the database", FeedStats::rows);
+        meters.counter("barriers", "Queries for the end of the change log", FeedStats::barriers);
+        meters.counter("barrier.waits", "Callers that waited for a barrier", FeedStats::barrierWaits);
+        meters.counter("barrier.timeouts", "Waits that failed, and passed through", FeedStats::barrierTimeouts);
+        meters.counter("resyncs", "Gaps in the change log", FeedStats::resyncs);
     }
 
     /** These are the same for all columns, so that a sum over columns would count them twice. */
