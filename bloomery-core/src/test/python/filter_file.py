@@ -7,10 +7,13 @@ import xxhash
 from crc32c import crc32c
 
 BLOOM, GROWING, COUNTING, CUCKOO, WINDOW = range(1, 6)
-LINES, CLASSIC, COUNTERS, BUCKETS = range(1, 5)
+LINES, CLASSIC, COUNTERS, BUCKETS, TWO_WORDS = range(1, 6)
 
 G = 0x9E3779B97F4A7C15
 MASK = 2**64 - 1
+
+PATTERNS = [(1, 25), (2, 11), (2, 46), (3, 15), (4, 37), (4, 42), (5, 17), (5, 19),
+            (6, 19), (7, 36), (7, 42), (8, 41), (9, 34), (10, 24), (13, 43), (16, 37)]
 
 SPACES = "".join(map(chr, [*range(0x9, 0xE), *range(0x1C, 0x21), 0xA0, 0x1680, *range(0x2000, 0x200B),
                            0x2028, 0x2029, 0x202F, 0x205F, 0x3000]))
@@ -70,6 +73,11 @@ class Segment(NamedTuple):
         return int.from_bytes(piece, "little") >> first_bit % 8 & 2**bits - 1
 
     def positions(self, h):
+        if self.layout == TWO_WORDS:
+            first = scale(h, 8 * self.size)
+            for word, mask in (first, h >> 2 & 1023), (first ^ 4 + (h & 3), h >> 12 & 1023):
+                yield from (64 * word + (mask + bit) % 64 for bit in (0, *PATTERNS[mask // 64]))
+            return
         sections = 1
         while self.size > 4096 * sections:
             sections *= 2
@@ -105,7 +113,7 @@ class Filter:
         version, length, self.kind, id_length, count = struct.unpack_from("<IIHHI", file, 8)
         require(64 < length <= min(len(file), 65536), "header length")
         require(crc32c(file[:length - 4]) == int.from_bytes(file[length - 4:length], "little"), "header checksum")
-        require(version == 1 and BLOOM <= self.kind <= WINDOW, "version or kind")
+        require(version in (1, 2) and BLOOM <= self.kind <= WINDOW, "version or kind")
         self.seed, self.expected_keys, self.rate, self.cap, self.window = struct.unpack_from("<QQdQQ", file, 24)
         id_start = 64 + 40 * count
         require(length == -(-(id_start + id_length + 4) // 64) * 64, "header length")
@@ -121,7 +129,7 @@ class Filter:
         at = length
         for record in struct.iter_unpack("<IIQQQq", file[64:id_start]):
             segment = Segment(*record)
-            require(LINES <= segment.layout <= BUCKETS, "layout")
+            require(LINES <= segment.layout <= TWO_WORDS, "layout")
             self.segments.append(segment._replace(data=file[at:at + 8 * segment.words()]))
             at += 8 * segment.words()
         require(len(file) == at + 4, "file length")

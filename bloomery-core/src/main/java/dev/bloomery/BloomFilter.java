@@ -127,7 +127,7 @@ public sealed class BloomFilter<T> extends LocalFilter<T> permits LongBloomFilte
         }
         if (!bloom.layout().equals(other.bloom.layout())) {
             return "one filter is for " + describeSize() + ", the other for " + other.describeSize()
-                    + "; build both for the same number of keys and rate";
+                    + "; build both for the same number of keys and rate, with the same layout option";
         }
         return null;
     }
@@ -150,6 +150,7 @@ public sealed class BloomFilter<T> extends LocalFilter<T> permits LongBloomFilte
      */
     public static final class Builder<T> extends FilterBuilder<T, Builder<T>> {
         private boolean leastMemory;
+        private boolean fastestLookups;
 
         private Builder(KeyType<T> keyType) {
             super(keyType);
@@ -157,8 +158,29 @@ public sealed class BloomFilter<T> extends LocalFilter<T> permits LongBloomFilte
 
         /** Saves 5 to 10% of memory with the classic layout, which is several times slower. */
         public Builder<T> leastMemory() {
+            requireNot(fastestLookups);
             this.leastMemory = true;
             return this;
+        }
+
+        /**
+         * Makes single lookups faster with the two-word layout, for up to 1.15 times the memory of a textbook Bloom
+         * filter. Where that is too little to keep the rate, as below about 0.5% or in a small filter, the default layout
+         * is used; {@link #plan} shows which. Filters of different layouts cannot be merged.
+         *
+         * @throws IllegalStateException if {@link #leastMemory} is set
+         */
+        public Builder<T> fastestLookups() {
+            requireNot(leastMemory);
+            this.fastestLookups = true;
+            return this;
+        }
+
+        private static void requireNot(boolean otherLayout) {
+            if (otherLayout) {
+                throw new IllegalStateException(
+                        "leastMemory() and fastestLookups() ask for different layouts; call only one of them");
+            }
         }
 
         /** The size that {@link #build} would give, without allocating it. */
@@ -173,6 +195,9 @@ public sealed class BloomFilter<T> extends LocalFilter<T> permits LongBloomFilte
         }
 
         private Layout layout() {
+            if (fastestLookups) {
+                return Sizing.fastestLookups(requireExpectedKeys(), fpp);
+            }
             return leastMemory
                     ? Sizing.smallest(requireExpectedKeys(), fpp)
                     : Sizing.fastest(requireExpectedKeys(), fpp);

@@ -117,16 +117,16 @@ class BloomFilterTest {
             mode = EnumSource.Mode.MATCH_ANY,
             names = {"BLOOM.*", "COUNTING.*"})
     void tooManyKeysSaturateItAndRepeatsDoNot(Variant variant) {
-        LocalFilter<Long> overfilled = variant.create(KeyType.longs(), 1000);
-        LocalFilter<Long> repeated = variant.create(KeyType.longs(), 1000);
+        LocalFilter<Long> overfilled = variant.create(KeyType.longs(), 10_000);
+        LocalFilter<Long> repeated = variant.create(KeyType.longs(), 10_000);
 
-        overfilled.putEach(Keys.LONGS.lazily(0, 20_000));
+        overfilled.putEach(Keys.LONGS.lazily(0, 200_000));
         repeated.putEach(Collections.nCopies(100_000, 7L));
 
         assertThat(overfilled.stats().saturated()).isTrue();
         assertThat(overfilled.stats().currentFpp()).isBetween(0.9, 1.0);
-        assertThat(overfilled.stats().estimatedKeys()).isBetween(5000L, 40_000L);
-        assertHolds(overfilled, Keys.LONGS.lazily(0, 20_000));
+        assertThat(overfilled.stats().estimatedKeys()).isBetween(50_000L, 400_000L);
+        assertHolds(overfilled, Keys.LONGS.lazily(0, 200_000));
         assertThat(repeated.stats().saturated()).isFalse();
         assertThat(repeated.stats().estimatedKeys()).isEqualTo(1);
     }

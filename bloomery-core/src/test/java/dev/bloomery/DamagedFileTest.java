@@ -105,8 +105,9 @@ class DamagedFileTest {
     /** The checksums are right: these are files of a newer or a faulty writer. */
     @ParameterizedTest
     @CsvSource({
-        "BLOOM, 8, 4, 2, format version 2.*upgrade",
-        "BLOOM, 16, 2, 6, kind 6",
+        "BLOOM, 8, 4, 3, format version 3.*upgrade",
+        "BLOOM, 8, 4, 2, belongs to format version 1",
+        "BLOOM, 16, 2, 7, kind 7",
         "BLOOM, 16, 2, 4, not those of a cuckoo filter",
         "BLOOM, 18, 2, 0, key type length 0",
         "BLOOM, 18, 2, 1000, header length",
@@ -117,6 +118,8 @@ class DamagedFileTest {
         "BLOOM, 48, 8, 0, maxBytes",
         "BLOOM, 56, 8, 5, window of 5 ms",
         "BLOOM, 64, 4, 9, layout 9",
+        "BLOOM, 64, 4, 5, probes a key 1",
+        "GROWING, 64, 4, 5, layout 5 is unknown for this kind",
         "BLOOM, 68, 4, 0, lines a key 0",
         "BLOOM, 68, 4, 9, lines a key 9",
         "BLOOM, 72, 8, 0, line count 0",

@@ -36,6 +36,7 @@ record Golden<T>(String name, Keys<T> keys, Supplier<LocalFilter<T>> recipe) {
         Keys.ALL.forEach(keys -> all.add(seeded(keys)));
         all.add(of("sections-lines", Keys.LONGS, Variant.BLOOM_TWO_LINES.builder(KeyType.longs(), 105_000)));
         all.add(of("sections-classic", Keys.LONGS, Variant.BLOOM_CLASSIC.builder(KeyType.longs(), 220_000)));
+        all.add(of("sections-two-words", Keys.LONGS, Variant.BLOOM_TWO_WORDS.builder(KeyType.longs(), 200_000)));
         all.add(new Golden<>("counting-repeats", Keys.LONGS, Golden::withRepeats));
         all.add(new Golden<>("window-slices", Keys.LONGS, Golden::withSlices));
         return all;

@@ -42,7 +42,8 @@ class RateTest {
     @ParameterizedTest
     @FieldSource("SHAPES")
     <T> void holdsForAnyShapeOfKey(Keys<T> keys) {
-        for (Variant variant : List.of(Variant.BLOOM_ONE_LINE, Variant.BLOOM_CLASSIC, Variant.CUCKOO)) {
+        for (Variant variant :
+                List.of(Variant.BLOOM_ONE_LINE, Variant.BLOOM_TWO_WORDS, Variant.BLOOM_CLASSIC, Variant.CUCKOO)) {
             LocalFilter<T> filter = variant.create(keys.type(), 30_000);
             filter.putEach(keys.lazily(0, 30_000));
 

@@ -7,6 +7,7 @@ enum Variant {
     BLOOM_ONE_LINE(FilterKind.BLOOM, 0.01, "cache-line, 1 line"),
     BLOOM_TWO_LINES(FilterKind.BLOOM, 1e-4, "cache-line, 2 lines"),
     BLOOM_MANY_LINES(FilterKind.BLOOM, 1e-9, "cache-line, 4 lines"),
+    BLOOM_TWO_WORDS(FilterKind.BLOOM, 0.01, "two words"),
     BLOOM_CLASSIC(FilterKind.BLOOM, 0.01, "classic"),
     GROWING(FilterKind.GROWING, 0.01, "stages"),
     GROWING_STRICT(FilterKind.GROWING, 1e-7, "stages"),
@@ -17,6 +18,9 @@ enum Variant {
     CUCKOO_BUCKET_FILLS_WORD(FilterKind.CUCKOO, 1.5e-4, "16-bit"),
     CUCKOO_WIDE(FilterKind.CUCKOO, 1e-7, "27-bit"),
     WINDOW(FilterKind.WINDOW, 0.01, "stages");
+
+    /** A smaller filter would get the default layout. */
+    private static final long LEAST_TWO_WORD_KEYS = 10_000;
 
     final FilterKind kind;
     final double fpp;
@@ -34,9 +38,13 @@ enum Variant {
     }
 
     <T> FilterBuilder<T, ?> builder(KeyType<T> keyType, long keys) {
-        FilterBuilder<T, ?> builder =
-                this == BLOOM_CLASSIC ? BloomFilter.builder(keyType).leastMemory() : builder(kind, keyType);
-        return builder.fpp(fpp).expectedKeys(kind == FilterKind.GROWING ? Math.max(1, keys / 20) : keys);
+        FilterBuilder<T, ?> builder = switch (this) {
+            case BLOOM_CLASSIC -> BloomFilter.builder(keyType).leastMemory();
+            case BLOOM_TWO_WORDS -> BloomFilter.builder(keyType).fastestLookups();
+            default -> builder(kind, keyType);
+        };
+        long least = this == BLOOM_TWO_WORDS ? LEAST_TWO_WORD_KEYS : 1;
+        return builder.fpp(fpp).expectedKeys(Math.max(least, kind == FilterKind.GROWING ? keys / 20 : keys));
     }
 
     /** A builder that lacks only size and rate. A window's clock stands still. */

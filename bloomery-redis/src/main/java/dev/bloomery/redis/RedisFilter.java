@@ -41,13 +41,21 @@ public final class RedisFilter<T> implements MutableFilter<T>, AutoCloseable {
     private final KeyType<T> keyType;
     private final Lookups<T> lookups;
     private final Puts<T> puts;
+    private final boolean fastestLookups;
 
-    RedisFilter(RedisStore store, SharedFilter shared, KeyType<T> keyType, boolean localCopy) {
+    RedisFilter(RedisStore store, SharedFilter shared, KeyType<T> keyType, boolean localCopy, boolean fastestLookups) {
         this.store = store;
         this.shared = shared;
         this.keyType = keyType;
         this.lookups = shared.start(keyType, localCopy);
         this.puts = new Puts<>(shared, keyType);
+        this.fastestLookups = fastestLookups;
+    }
+
+    static Generation generation(boolean fastestLookups, long seed, long expectedKeys, double fpp) {
+        return fastestLookups
+                ? Generation.forFastestLookups(seed, expectedKeys, fpp)
+                : Generation.create(seed, expectedKeys, fpp);
     }
 
     /** Asks the local copy if there is one and it is loaded, and Redis otherwise. */
@@ -133,7 +141,7 @@ public final class RedisFilter<T> implements MutableFilter<T>, AutoCloseable {
      * @return nothing if a replacement is already under way, in any process
      */
     public Optional<Replacement<T>> replace(long expectedKeys, double fpp, long seed) {
-        Generation next = Generation.create(seed, expectedKeys, fpp);
+        Generation next = generation(fastestLookups, seed, expectedKeys, fpp);
         return ifOpen(shared).replace(next).map(pending -> {
             try {
                 return new Replacement<>(pending, keyType, next.emptyTable());

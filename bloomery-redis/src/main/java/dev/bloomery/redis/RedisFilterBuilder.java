@@ -34,6 +34,7 @@ public final class RedisFilterBuilder<T> {
     private @Nullable Long seed;
     private @Nullable Duration lease;
     private boolean localCopy;
+    private boolean fastestLookups;
     private Duration timeToLive = Duration.ZERO;
     private Duration maxWriteTime = Duration.ZERO;
     private Duration takeoverAfter = Duration.ofSeconds(30);
@@ -81,6 +82,16 @@ public final class RedisFilterBuilder<T> {
         return this;
     }
 
+    /**
+     * Gives a new filter, and each {@linkplain RedisFilter#replace replacement} that this process makes, the layout of
+     * {@link dev.bloomery.BloomFilter.Builder#fastestLookups}. That speeds up lookups in {@linkplain #localCopy local
+     * copies}. A filter that exists keeps its layout until it is replaced.
+     */
+    public RedisFilterBuilder<T> fastestLookups() {
+        this.fastestLookups = true;
+        return this;
+    }
+
     /** Makes a new filter expire as a whole. It has no effect on a filter that exists. */
     public RedisFilterBuilder<T> expireAfter(Duration timeToLive) {
         this.timeToLive = requireTimeToLive(timeToLive);
@@ -121,7 +132,8 @@ public final class RedisFilterBuilder<T> {
         if (expectedKeys == null) {
             throw new IllegalStateException("expectedKeys is not set; to use a filter of any size, call attach()");
         }
-        Generation first = Generation.create(
+        Generation first = RedisFilter.generation(
+                fastestLookups,
                 Objects.requireNonNullElse(seed, KeyHasher.DEFAULT_SEED),
                 expectedKeys,
                 Objects.requireNonNullElse(fpp, DEFAULT_FPP));
@@ -150,7 +162,7 @@ public final class RedisFilterBuilder<T> {
         SharedFilter shared = new SharedFilter(
                 store.poller(), names, new FilterOptions(keyType.id(), newLease, maxWriteTime, takeoverAfter));
         requireAgreement(find.apply(shared));
-        RedisFilter<T> filter = new RedisFilter<>(store, shared, keyType, localCopy);
+        RedisFilter<T> filter = new RedisFilter<>(store, shared, keyType, localCopy, fastestLookups);
         store.openFilters().add(filter);
         return filter;
     }

@@ -52,6 +52,8 @@ import picocli.CommandLine.Parameters;
 public final class BuildCommand implements Callable<Integer> {
     static final double DEFAULT_FPP = 0.01;
     static final String FPP_HELP = "The false-positive rate to stay under, such as 0.001 or 0.1%%. Default: 0.01.";
+    static final String FASTEST_HELP = "Give a bloom filter the layout with the fastest single lookups, if it keeps the"
+            + " rate in about 7%% more memory.";
 
     /** The values of {@code --kind}. */
     enum Kind {
@@ -113,6 +115,9 @@ public final class BuildCommand implements Callable<Integer> {
                     "bloom (default), growing (takes any number of keys), or counting or cuckoo (can remove keys).")
     Kind kind = Kind.BLOOM;
 
+    @Option(names = "--fastest-lookups", description = FASTEST_HELP)
+    boolean fastestLookups;
+
     @Option(
             names = "--key-type",
             paramLabel = "TYPE",
@@ -169,6 +174,10 @@ public final class BuildCommand implements Callable<Integer> {
     }
 
     private void checkOptions() {
+        if (fastestLookups && kind != Kind.BLOOM) {
+            throw new CommandException("--fastest-lookups is a layout of the bloom kind, not of --kind " + kind
+                    + "; leave one of them out");
+        }
         database.requireConsistent();
         if (database.isGiven() && (keys != null || table.isWholeLines() || table.headerLine() != 0)) {
             throw new CommandException(
@@ -221,7 +230,7 @@ public final class BuildCommand implements Callable<Integer> {
     }
 
     private FilterDraft draft(BatchHasher hasher) {
-        return new FilterDraft(FilterKind.valueOf(kind.name()), hasher.keyType(), expected, fpp);
+        return new FilterDraft(FilterKind.valueOf(kind.name()), hasher.keyType(), expected, fpp, fastestLookups);
     }
 
     /** Checked first, so that a mistyped name does not waste a long read. */

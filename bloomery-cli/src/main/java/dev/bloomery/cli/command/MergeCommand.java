@@ -11,6 +11,7 @@ import dev.bloomery.cli.terminal.Numbers;
 import dev.bloomery.cli.terminal.Terminal;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.key.KeyTypeIds;
+import dev.bloomery.internal.layout.TwoWordLayout;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ import picocli.CommandLine.Parameters;
         name = "merge",
         description = "Join filters into one that holds the keys of all.",
         footer = {
-            "%nBuild the parts with the same --expected (the keys of all parts together), --fpp and key options. Only"
+            "%nBuild the parts with the same --expected (the keys of all parts together), --fpp, --fastest-lookups and key options. Only"
                     + " the bloom kind merges.",
             "%nExample:",
             "  bloomery build may.txt -o may.bloom --expected 2M",
@@ -84,10 +85,20 @@ public final class MergeCommand implements Callable<Integer> {
                     + KeyTypeIds.mismatch(header.keyTypeId(), first.keyTypeId())
                     + "; build all parts with the same --key-type, --trim, --ignore-case and secret");
         }
+        if (isTwoWord(header) != isTwoWord(first)) {
+            throw new CommandException("cannot merge " + part + " with " + parts.get(0) + ": only "
+                    + (isTwoWord(header) ? part : parts.get(0))
+                    + " has the layout of --fastest-lookups; build all parts"
+                    + " with that option or all without, and with the same --expected and --fpp");
+        }
         if (header.seed() != first.seed()) {
             throw new CommandException("cannot merge " + part + " (seed " + header.seed() + ") with " + parts.get(0)
                     + " (seed " + first.seed() + "); build all parts with the same seed");
         }
+    }
+
+    private static boolean isTwoWord(Header header) {
+        return header.segments().get(0).shape() instanceof TwoWordLayout;
     }
 
     private <T> BloomFilter<T> union(KeyType<T> keyType) throws IOException {

@@ -1,7 +1,9 @@
 package dev.bloomery.cli.command;
 
+import dev.bloomery.BloomFilter;
 import dev.bloomery.FilterKind;
 import dev.bloomery.FilterPlan;
+import dev.bloomery.KeyType;
 import dev.bloomery.cli.option.Values;
 import dev.bloomery.cli.terminal.JsonOutput;
 import dev.bloomery.cli.terminal.Numbers;
@@ -38,6 +40,9 @@ public final class PlanCommand implements Callable<Integer> {
             description = BuildCommand.FPP_HELP)
     double fpp = BuildCommand.DEFAULT_FPP;
 
+    @Option(names = "--fastest-lookups", description = "Plan the bloom kind as 'build --fastest-lookups' makes it.")
+    boolean fastestLookups;
+
     @Option(names = "--json", description = "Print JSON.")
     boolean json;
 
@@ -56,7 +61,7 @@ public final class PlanCommand implements Callable<Integer> {
             fields.put("kind", kind.toString());
             kinds.add(fields);
             try {
-                FilterPlan plan = FilterPlan.of(kind, expected, fpp);
+                FilterPlan plan = plan(kind);
                 fields.put("bits", plan.bits());
                 fields.put("bytes", plan.bytes());
                 fields.put("bitsPerKey", plan.bitsPerKey());
@@ -86,6 +91,16 @@ public final class PlanCommand implements Callable<Integer> {
             terminal.print(text.toString());
         }
         return 0;
+    }
+
+    private FilterPlan plan(FilterKind kind) {
+        return kind == FilterKind.BLOOM && fastestLookups
+                ? BloomFilter.builder(KeyType.strings())
+                        .expectedKeys(expected)
+                        .fpp(fpp)
+                        .fastestLookups()
+                        .plan()
+                : FilterPlan.of(kind, expected, fpp);
     }
 
     private static String row(String kind, String memory, String bitsPerKey, String rate, String purpose) {

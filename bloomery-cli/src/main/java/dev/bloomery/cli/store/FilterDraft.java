@@ -35,17 +35,19 @@ public final class FilterDraft implements Closeable {
     private final KeyType<?> keyType;
     private final long expected;
     private final double fpp;
+    private final boolean fastestLookups;
     private final UltraLogLog distinct = UltraLogLog.create(COUNTER_PRECISION);
     private final HashSpool spool = new HashSpool();
     private final @Nullable LocalFilter<?> sized;
     private long keys;
 
     /** Starts a filter for {@code expected} keys, or for as many as come if that is 0. */
-    public FilterDraft(FilterKind kind, KeyType<?> keyType, long expected, double fpp) {
+    public FilterDraft(FilterKind kind, KeyType<?> keyType, long expected, double fpp, boolean fastestLookups) {
         this.kind = kind;
         this.keyType = keyType;
         this.expected = expected;
         this.fpp = fpp;
+        this.fastestLookups = fastestLookups;
         this.sized = expected > 0 && kind != FilterKind.CUCKOO
                 ? create(expected)
                 : kind == FilterKind.GROWING ? GrowingFilter.create(keyType, fpp) : null;
@@ -96,7 +98,7 @@ public final class FilterDraft implements Closeable {
 
     private LocalFilter<?> create(long capacity) {
         FilterBuilder<?, ?> builder = switch (kind) {
-            case BLOOM -> BloomFilter.builder(keyType);
+            case BLOOM -> fastestLookups ? BloomFilter.builder(keyType).fastestLookups() : BloomFilter.builder(keyType);
             case GROWING -> GrowingFilter.builder(keyType);
             case COUNTING -> CountingFilter.builder(keyType);
             case CUCKOO -> CuckooFilter.builder(keyType);

@@ -17,6 +17,14 @@ public record Header(String keyTypeId, long seed, Settings settings, List<Segmen
         }
     }
 
+    /** The oldest version of the format that can hold this filter, so that as many releases as possible read it. */
+    int version() {
+        return segments.stream()
+                .mapToInt(segment -> segment.shape().formatVersion())
+                .max()
+                .orElse(1);
+    }
+
     public long bodyBytes() {
         return segments.stream().mapToLong(segment -> segment.shape().bytes()).sum();
     }

@@ -21,7 +21,7 @@ import java.util.zip.CRC32C;
 
 /** The bytes of a header, as docs/file-format.md defines them. */
 public final class HeaderCodec {
-    private static final int VERSION = 1;
+    private static final int NEWEST_VERSION = 2;
     private static final byte[] MAGIC = {(byte) 0x89, 'B', 'L', 'O', 'O', 'M', '\r', '\n'};
 
     /** Magic, version and header length: the part that every version of the format keeps. */
@@ -47,7 +47,7 @@ public final class HeaderCodec {
         Settings settings = header.settings();
         byte[] bytes = new byte[length(header)];
         ByteBuffer out = littleEndian(bytes);
-        out.put(MAGIC).putInt(VERSION).putInt(out.capacity());
+        out.put(MAGIC).putInt(header.version()).putInt(out.capacity());
         out.putShort((short) Kinds.of(settings.kind()).code());
         out.putShort((short) header.keyTypeId().length());
         out.putInt(header.segments().size());
@@ -90,12 +90,17 @@ public final class HeaderCodec {
             throw damaged(source, "the checksum of its header does not match");
         }
         int version = header.getInt(MAGIC.length);
-        if (version != VERSION) {
+        if (version < 1 || version > NEWEST_VERSION) {
             throw new FilterFormatException(source + " has format version " + Integer.toUnsignedString(version)
-                    + ", and this Bloomery reads version " + VERSION + "; upgrade Bloomery");
+                    + ", and this Bloomery reads versions 1 to " + NEWEST_VERSION + "; upgrade Bloomery");
         }
         try {
-            return parse(header.position(PREFIX_BYTES));
+            Header parsed = parse(header.position(PREFIX_BYTES));
+            if (parsed.version() != version) {
+                throw new IllegalArgumentException(
+                        "its layout belongs to format version " + parsed.version() + ", not " + version);
+            }
+            return parsed;
         } catch (IllegalArgumentException e) {
             throw damaged(source, "its header is invalid: " + e.getMessage());
         }

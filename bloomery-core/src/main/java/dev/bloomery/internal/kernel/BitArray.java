@@ -4,6 +4,7 @@ import dev.bloomery.internal.key.LongHash;
 import dev.bloomery.internal.layout.Layout;
 import dev.bloomery.internal.layout.LineLayout;
 import dev.bloomery.internal.layout.Occupancy;
+import dev.bloomery.internal.layout.TwoWordLayout;
 import dev.bloomery.internal.store.HeapWords;
 import dev.bloomery.internal.store.Words;
 import dev.bloomery.internal.table.Segment;
@@ -16,7 +17,7 @@ import java.lang.invoke.VarHandle;
  *
  * <p>Methods on ranges take at most {@link Table#BATCH} hashes.
  */
-public sealed class BitArray permits LineArray {
+public sealed class BitArray permits LineArray, TwoWordArray {
     /** An array of at most this many words is taken to be in the CPU's L2 cache, where prefetching only costs time. */
     public static final int CACHED_WORDS = 64 * 1024;
 
@@ -41,6 +42,9 @@ public sealed class BitArray permits LineArray {
     }
 
     private static BitArray over(Layout layout, Words words) {
+        if (layout instanceof TwoWordLayout twoWords) {
+            return new TwoWordArray(twoWords, words);
+        }
         return layout instanceof LineLayout lines && words instanceof HeapWords heap
                 ? new LineArray(lines, heap)
                 : new BitArray(layout, words);

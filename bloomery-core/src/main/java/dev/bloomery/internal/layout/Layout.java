@@ -3,7 +3,7 @@ package dev.bloomery.internal.layout;
 import dev.bloomery.internal.store.Words;
 
 /** Says which bits a hash sets in a Bloom filter, and what error follows from that. */
-public abstract sealed class Layout implements Shape permits LineLayout, ClassicLayout {
+public abstract sealed class Layout implements Shape permits LineLayout, TwoWordLayout, ClassicLayout {
     public static final int MAX_PROBES = 64;
 
     private final Grid grid;
@@ -31,7 +31,7 @@ public abstract sealed class Layout implements Shape permits LineLayout, Classic
         };
     }
 
-    private static Grid storedGrid(Stored stored) {
+    static Grid storedGrid(Stored stored) {
         return new Grid(Limits.requireField("line count", stored.size(), 1, Grid.MAX_LINES));
     }
 
@@ -55,6 +55,11 @@ public abstract sealed class Layout implements Shape permits LineLayout, Classic
 
     /** The index of one of a key's bits. Bit {@code i} is bit {@code i % 64} of word {@code i / 64}. */
     public abstract long position(long hash, int probe);
+
+    /** How many probes in a row share a cache line. */
+    public int probesPerLine() {
+        return 1;
+    }
 
     /** The false-positive rate with that many distinct keys, averaged over all sets of keys. */
     public final double expectedRate(double keys) {

@@ -59,6 +59,11 @@ public final class LineLayout extends Layout {
     }
 
     @Override
+    public int probesPerLine() {
+        return LINE_WORDS;
+    }
+
+    @Override
     double sectionRate(double keys, double deviations) {
         double load = keys * linesPerKey / sectionLines;
         if (load > HOPELESS_LOAD || load == 0) {

@@ -7,6 +7,11 @@ public interface Shape {
 
     Stored stored();
 
+    /** The first version of the file format that has this shape. */
+    default int formatVersion() {
+        return 1;
+    }
+
     int words();
 
     default long bytes() {

@@ -18,6 +18,9 @@ public final class Sizing {
     /** What speed may cost in memory. */
     private static final double ALLOWANCE = 1.10;
 
+    /** What the two-word layout may cost, over the textbook size. */
+    private static final double TWO_WORD_ALLOWANCE = 1.15;
+
     /** Below this many keys the textbook size is out of reach, and the allowance counts from the classic layout. */
     private static final long TEXTBOOK_KEYS = 10_000;
 
@@ -34,6 +37,15 @@ public final class Sizing {
             }
         }
         return classic;
+    }
+
+    /** The two-word layout if it is within its own allowance, and otherwise the same as {@link #fastest}. */
+    public static Layout fastestLookups(long keys, double fpp) {
+        Limits.require(keys, fpp);
+        Layout layout = search(keys, fpp, TwoWordLayout::new);
+        return layout != null && layout.grid().bits() <= TWO_WORD_ALLOWANCE * textbookBits(keys, fpp)
+                ? layout
+                : fastest(keys, fpp);
     }
 
     /** The classic layout of least memory. */

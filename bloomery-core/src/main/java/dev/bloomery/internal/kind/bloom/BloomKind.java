@@ -2,7 +2,9 @@ package dev.bloomery.internal.kind.bloom;
 
 import dev.bloomery.internal.kernel.BitArray;
 import dev.bloomery.internal.layout.Layout;
+import dev.bloomery.internal.layout.Shape;
 import dev.bloomery.internal.layout.Sizing;
+import dev.bloomery.internal.layout.TwoWordLayout;
 import dev.bloomery.internal.table.Kind;
 import dev.bloomery.internal.table.Segment;
 import dev.bloomery.internal.table.Settings;
@@ -24,6 +26,11 @@ public final class BloomKind implements Kind {
 
     public static Plan plan(Layout layout, long keys) {
         return new Plan(layout.bytes(), layout.expectedRate((double) keys), layout.toString());
+    }
+
+    @Override
+    public Shape shape(Shape.Stored stored) {
+        return stored.code() == TwoWordLayout.CODE ? TwoWordLayout.of(stored) : Layout.of(stored);
     }
 
     @Override

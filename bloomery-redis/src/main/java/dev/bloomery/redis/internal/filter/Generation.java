@@ -8,6 +8,7 @@ import dev.bloomery.internal.layout.Grid;
 import dev.bloomery.internal.layout.Layout;
 import dev.bloomery.internal.layout.LineLayout;
 import dev.bloomery.internal.layout.Sizing;
+import dev.bloomery.internal.layout.TwoWordLayout;
 import dev.bloomery.internal.table.Settings;
 import dev.bloomery.redis.FilterStatus;
 import java.security.SecureRandom;
@@ -23,9 +24,15 @@ public record Generation(String id, long seed, Settings settings, Layout layout)
         return new Generation(HexFormat.of().toHexDigits(RANDOM.nextLong()), seed, settings, layout);
     }
 
-    /** A generation in the fastest layout for the size and rate. */
+    /** A generation in the default layout for the size and rate. */
     public static Generation create(long seed, long expectedKeys, double fpp) {
         return create(seed, new Settings(FilterKind.BLOOM, expectedKeys, fpp), Sizing.fastest(expectedKeys, fpp));
+    }
+
+    /** A generation in the two-word layout, if that suits the size and rate. */
+    public static Generation forFastestLookups(long seed, long expectedKeys, double fpp) {
+        return create(
+                seed, new Settings(FilterKind.BLOOM, expectedKeys, fpp), Sizing.fastestLookups(expectedKeys, fpp));
     }
 
     public static long randomSeed() {
@@ -42,17 +49,25 @@ public record Generation(String id, long seed, Settings settings, Layout layout)
         int probes = Integer.parseInt(fields[3]);
         Layout layout = switch (fields[1]) {
             case "line" -> new LineLayout(grid, probes / Grid.LINE_WORDS);
+            case "two-word" -> new TwoWordLayout(grid);
             case "classic" -> new ClassicLayout(grid, probes);
-            default -> throw new IllegalArgumentException("unknown layout " + fields[1]);
+            default -> throw new IllegalArgumentException("unknown layout " + fields[1] + "; upgrade Bloomery");
         };
         Settings settings = new Settings(FilterKind.BLOOM, Long.parseLong(fields[5]), Double.parseDouble(fields[6]));
         return new Generation(fields[0], Long.parseLong(fields[4]), settings, layout);
     }
 
     String encode() {
-        return id + (layout instanceof LineLayout ? " line " : " classic ")
+        return id + " " + layoutName() + " "
                 + layout.grid().lines() + " " + layout.probes() + " " + seed + " " + settings.expectedKeys() + " "
                 + settings.fpp();
+    }
+
+    private String layoutName() {
+        if (layout instanceof TwoWordLayout) {
+            return "two-word";
+        }
+        return layout instanceof LineLayout ? "line" : "classic";
     }
 
     public int chunks() {

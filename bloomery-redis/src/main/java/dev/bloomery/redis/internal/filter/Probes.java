@@ -2,7 +2,6 @@ package dev.bloomery.redis.internal.filter;
 
 import dev.bloomery.internal.layout.Grid;
 import dev.bloomery.internal.layout.Layout;
-import dev.bloomery.internal.layout.LineLayout;
 import dev.bloomery.redis.internal.link.Link;
 import dev.bloomery.redis.internal.link.Script;
 import java.util.ArrayList;
@@ -14,8 +13,8 @@ import java.util.concurrent.CompletableFuture;
 /**
  * Reads and sets the bits of some hashes in one generation, in one round trip.
  *
- * <p>A script's cost is its number of commands, so it moves <i>spans</i> and not bits: a whole line in the cache-line
- * layout, and four bytes in the classic one. Hashes are sorted by chunk and cut into calls that are all sent at once.
+ * <p>A script's cost is its number of commands, so it moves <i>spans</i> and not bits: four bytes in the classic
+ * layout, and a whole line in the others. Hashes are sorted by chunk and cut into calls that are all sent at once.
  */
 final class Probes {
     private static final Script READ = Script.onPrimary(Probes.class, "stamp.lua", "read.lua");
@@ -51,8 +50,8 @@ final class Probes {
         this.generation = generation;
         this.layout = generation.layout();
         this.hashes = hashes;
-        this.spanBytes = layout instanceof LineLayout ? Grid.LINE_BITS / Byte.SIZE : Integer.BYTES;
-        this.spanProbes = layout instanceof LineLayout ? Grid.LINE_WORDS : 1;
+        this.spanProbes = layout.probesPerLine();
+        this.spanBytes = spanProbes > 1 ? Grid.LINE_BITS / Byte.SIZE : Integer.BYTES;
         this.keySpans = layout.probes() / spanProbes;
         this.order = new long[hashes.length];
         Arrays.setAll(order, i -> (long) layout.section(hashes[i]) << 32 | i);
