@@ -91,6 +91,23 @@ class GuardedDdlTest {
         }
     }
 
+    /** The manual's table of DDL that fails on a published table, with its remedies. */
+    @Test
+    void thePublicationBreaksOnlyWhatTheManualSays() throws Exception {
+        TestDatabase db = SqlServer.POSTGRESQL.newDatabase().execute(PLAIN);
+        new FollowingGuard(db, "k").awaitRejecting(42).close();
+        String writes = "UPDATE t SET k = k + 1; DELETE FROM t WHERE id = 2";
+
+        // A column list would make these fail.
+        db.execute("ALTER TABLE t REPLICA IDENTITY FULL", writes, "ALTER TABLE t ALTER k TYPE int, DROP note", writes);
+
+        db.execute("ALTER TABLE t DROP CONSTRAINT t_pkey", writes, "ALTER TABLE t REPLICA IDENTITY DEFAULT");
+        assertThatThrownBy(() -> db.execute(writes)).hasMessageContaining("replica identity");
+        assertThatThrownBy(() -> db.execute("ALTER TABLE t SET UNLOGGED")).hasMessageContaining("publication");
+
+        db.execute("DROP PUBLICATION bloomery", writes, "ALTER TABLE t SET UNLOGGED");
+    }
+
     @Test
     void aRowFilterHidesNoRow() throws Exception {
         TestDatabase db = SqlServer.POSTGRESQL.newDatabase().execute(PLAIN);

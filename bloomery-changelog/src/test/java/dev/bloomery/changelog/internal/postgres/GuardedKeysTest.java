@@ -35,6 +35,7 @@ class GuardedKeysTest {
     static Stream<Arguments> types() {
         return Stream.of(
                 type("smallint", "(-32768), (0)", 7, (short) -32768, 0L),
+                type("integer", "(-2147483648)", 7, Integer.MIN_VALUE, "-2147483648"),
                 type("bigint", "(-9223372036854775808), (9223372036854775807)", 7, Long.MIN_VALUE, Long.MAX_VALUE),
                 type(
                         "numeric",

@@ -51,6 +51,23 @@ class GuardedServerTest {
     }
 
     @Test
+    void lookupsPassThroughWhileTheWalSenderHangs() throws Exception {
+        try (FollowingGuard guarded = new FollowingGuard(db, "k").awaitRejecting(1)) {
+            String sender = db.text("SELECT active_pid FROM pg_replication_slots WHERE database = current_database()");
+            Postgres.runAsOwner(server.folder(), "sh", "-c", "kill -s STOP " + sender);
+            try {
+                db.execute("INSERT INTO t VALUES (1)");
+                guarded.assertFinds(1);
+                guarded.awaitProblem("behind");
+                assertThat(guarded.rejects(2)).isFalse();
+            } finally {
+                Postgres.runAsOwner(server.folder(), "sh", "-c", "kill -s CONT " + sender);
+            }
+            guarded.awaitRejecting(2).assertFinds(1);
+        }
+    }
+
+    @Test
     void aRowThatIsLoggedButNotYetVisibleSurvivesARebuild() throws Exception {
         Postgres.set(db, "synchronous_standby_names", "missing");
         try (FollowingGuard guarded = new FollowingGuard(db, "k").awaitRejecting(1)) {
