@@ -28,6 +28,12 @@ final class Programs {
         throw new IOException(name + " is not on the PATH. Run the tests with ./test, which installs it.");
     }
 
+    /** PostgreSQL's {@code initdb}, beside which its other programs lie. {@code POSTGRES_PREFIX} chooses a version. */
+    static Path initdb() throws IOException {
+        String prefix = System.getenv("POSTGRES_PREFIX");
+        return (prefix == null ? find("initdb") : Path.of(prefix, "bin", "initdb")).toRealPath();
+    }
+
     /** MySQL's server. It is not looked for on the PATH, where MariaDB has a program of the same name. */
     static Path mysqld() throws IOException {
         Map<String, String> environment = System.getenv();

@@ -28,7 +28,7 @@ public enum SqlServer {
                 asOwner.add(Programs.find("setpriv").toString());
                 asOwner.addAll(List.of("--reuid=" + NOBODY, "--regid=" + NOBODY, "--clear-groups"));
             }
-            Path initdb = Programs.find("initdb").toRealPath();
+            Path initdb = Programs.initdb();
 
             List<String> init = new ArrayList<>(asOwner);
             init.addAll(List.of(initdb.toString(), "-D", "data", "-U", USER, "--pwfile=" + passwordFile));
