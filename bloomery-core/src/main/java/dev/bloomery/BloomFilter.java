@@ -1,5 +1,6 @@
 package dev.bloomery;
 
+import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.kernel.KernelChoice;
 import dev.bloomery.internal.key.KeyTypeIds;
 import dev.bloomery.internal.kind.bloom.BloomKind;
@@ -7,11 +8,13 @@ import dev.bloomery.internal.kind.bloom.BloomTable;
 import dev.bloomery.internal.kind.bloom.BulkWriter;
 import dev.bloomery.internal.layout.Layout;
 import dev.bloomery.internal.layout.Sizing;
+import dev.bloomery.internal.table.Segment;
 import dev.bloomery.internal.table.Settings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.List;
 import java.util.stream.Collector;
 import org.jspecify.annotations.Nullable;
 
@@ -201,6 +204,12 @@ public sealed class BloomFilter<T> extends LocalFilter<T> permits LongBloomFilte
             return leastMemory
                     ? Sizing.smallest(requireExpectedKeys(), fpp)
                     : Sizing.fastest(requireExpectedKeys(), fpp);
+        }
+
+        /** The header of this filter's file. Other modules reach it through {@code BloomHeaders}. */
+        Header header() {
+            Settings settings = new Settings(FilterKind.BLOOM, requireExpectedKeys(), fpp);
+            return new Header(keyType.id(), seed, settings, List.of(new Segment.Info(layout(), 0, 0, 0)));
         }
     }
 }
