@@ -32,6 +32,8 @@ module dev.bloomery {
     exports dev.bloomery.internal.format to
             dev.bloomery.cli,
             dev.bloomery.spark;
+    exports dev.bloomery.internal.kernel.spi to
+            dev.bloomery.jni;
     exports dev.bloomery.internal.key to
             dev.bloomery.cli,
             dev.bloomery.guard,
@@ -45,6 +47,7 @@ module dev.bloomery {
     exports dev.bloomery.internal.layout to
             dev.bloomery.cli,
             dev.bloomery.dedup,
+            dev.bloomery.jni,
             dev.bloomery.redis,
             dev.bloomery.spark;
     exports dev.bloomery.internal.table to
@@ -52,4 +55,6 @@ module dev.bloomery {
             dev.bloomery.dedup,
             dev.bloomery.redis,
             dev.bloomery.spark;
+
+    uses dev.bloomery.internal.kernel.spi.NativeKernel;
 }

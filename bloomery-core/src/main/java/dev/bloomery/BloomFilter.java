@@ -87,7 +87,20 @@ public sealed class BloomFilter<T> extends LocalFilter<T> permits LongBloomFilte
         return (BloomFilter<T>) new FilterLoader<>(keyType, FilterKind.BLOOM).read(in);
     }
 
-    /** Says, for logs, whether this JVM runs the "vector" kernel, or the "scalar" one and why. */
+    /**
+     * Loads a Bloom filter into memory {@linkplain Builder#offHeap outside the heap}. The whole file is checked first.
+     *
+     * @throws OutOfMemoryError if there is too little direct memory; the message says how much is needed
+     */
+    public static <T> BloomFilter<T> readOffHeap(Path path, KeyType<T> keyType) throws IOException {
+        return (BloomFilter<T>) new FilterLoader<>(keyType, FilterKind.BLOOM).readOffHeap(path);
+    }
+
+    /**
+     * Says, for logs, whether this JVM runs the "vector" kernel, or the "scalar" one and why. With {@code
+     * bloomery-native} on the class path, the text starts with "native" if that kernel runs, and otherwise ends with
+     * the reason why it does not.
+     */
     public static String kernel() {
         return KernelChoice.description();
     }
@@ -141,7 +154,7 @@ public sealed class BloomFilter<T> extends LocalFilter<T> permits LongBloomFilte
                 + layout.grid().bits() + " bits, " + layout + ")";
     }
 
-    /** Returns an independent filter with the same settings and keys. */
+    /** Returns an independent filter with the same settings and keys, off the heap if this one is. */
     public BloomFilter<T> copy() {
         return of(keyType(), seed(), bloom.copy());
     }
@@ -154,6 +167,7 @@ public sealed class BloomFilter<T> extends LocalFilter<T> permits LongBloomFilte
     public static final class Builder<T> extends FilterBuilder<T, Builder<T>> {
         private boolean leastMemory;
         private boolean fastestLookups;
+        private boolean offHeap;
 
         private Builder(KeyType<T> keyType) {
             super(keyType);
@@ -186,6 +200,19 @@ public sealed class BloomFilter<T> extends LocalFilter<T> permits LongBloomFilte
             }
         }
 
+        /**
+         * Keeps the filter's bits outside the Java heap, where {@code bloomery-native} can run its batches. The bits
+         * and the file are the same as on the heap.
+         *
+         * <p>The memory counts against {@code -XX:MaxDirectMemorySize}, which by default equals the largest heap. Past
+         * that, {@link #build} throws an {@link OutOfMemoryError} that says how much it needs. There is nothing to
+         * close: the memory is freed after the filter has been garbage-collected.
+         */
+        public Builder<T> offHeap() {
+            this.offHeap = true;
+            return this;
+        }
+
         /** The size that {@link #build} would give, without allocating it. */
         public FilterPlan plan() {
             return new FilterPlan(requireExpectedKeys(), BloomKind.plan(layout(), requireExpectedKeys()));
@@ -194,7 +221,10 @@ public sealed class BloomFilter<T> extends LocalFilter<T> permits LongBloomFilte
         @Override
         public BloomFilter<T> build() {
             Settings settings = new Settings(FilterKind.BLOOM, requireExpectedKeys(), fpp);
-            return of(keyType, seed, new BloomTable(settings, layout()));
+            return of(
+                    keyType,
+                    seed,
+                    offHeap ? BloomTable.offHeap(settings, layout()) : new BloomTable(settings, layout()));
         }
 
         private Layout layout() {

@@ -22,6 +22,11 @@ record FilterLoader<T>(KeyType<T> keyType, @Nullable FilterKind kind, InstantSou
         return LocalFilter.of(keyType, stored.header().seed(), stored.open(clock, path.toString()));
     }
 
+    LocalFilter<T> readOffHeap(Path path) throws IOException {
+        StoredFilter stored = FilterFileReader.readOffHeap(path, check(path.toString()));
+        return LocalFilter.of(keyType, stored.header().seed(), stored.open(clock, path.toString()));
+    }
+
     LocalFilter<T> read(InputStream in) throws IOException {
         StoredFilter stored = FilterFileReader.read(in, STREAM, check(STREAM));
         return LocalFilter.of(keyType, stored.header().seed(), stored.open(clock, STREAM));

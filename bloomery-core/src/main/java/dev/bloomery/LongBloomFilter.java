@@ -1,7 +1,6 @@
 package dev.bloomery;
 
 import dev.bloomery.internal.kernel.BitArray;
-import dev.bloomery.internal.kernel.Scratch;
 import dev.bloomery.internal.key.LongHash;
 import dev.bloomery.internal.kind.bloom.BloomTable;
 import dev.bloomery.internal.kind.bloom.BulkWriter;
@@ -45,6 +44,11 @@ public final class LongBloomFilter extends BloomFilter<Long> {
         return (LongBloomFilter) readFrom(path, KeyType.longs());
     }
 
+    /** Loads a Bloom filter of longs, as {@link BloomFilter#readOffHeap(Path, KeyType)} does. */
+    public static LongBloomFilter readOffHeap(Path path) throws IOException {
+        return (LongBloomFilter) readOffHeap(path, KeyType.longs());
+    }
+
     /** Returns false if the key is certainly absent. */
     public boolean mightContain(long key) {
         return bits.containsNow(LongHash.hash(key, mask));
@@ -78,11 +82,7 @@ public final class LongBloomFilter extends BloomFilter<Long> {
 
     /** Adds each key. */
     public void putEach(long[] keys) {
-        long[] hashes = Scratch.hashes();
-        for (int from = 0, count; from < keys.length; from += count) {
-            count = LongHash.hashNext(keys, from, keys.length, mask, hashes);
-            bloom.putEach(hashes, count);
-        }
+        bloom.putLongs(keys, mask);
     }
 
     /** Adds each key, on all cores: in the common fork-join pool, or in the caller's if it runs in one. */

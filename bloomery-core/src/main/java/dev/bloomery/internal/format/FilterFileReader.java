@@ -3,6 +3,7 @@ package dev.bloomery.internal.format;
 import dev.bloomery.FilterFormatException;
 import dev.bloomery.internal.store.HeapWords;
 import dev.bloomery.internal.store.MappedWords;
+import dev.bloomery.internal.store.OffHeapWords;
 import dev.bloomery.internal.table.Segment;
 import java.io.IOException;
 import java.io.InputStream;
@@ -67,6 +68,14 @@ public final class FilterFileReader {
         }
     }
 
+    public static StoredFilter readOffHeap(Path path, HeaderCheck check) throws IOException {
+        try (FileChannel file = open(path)) {
+            Header header = verify(file, path.toString(), check);
+            file.position(HeaderCodec.length(header));
+            return new FilterFileReader(Channels.newInputStream(file), path.toString(), header).loadOffHeap();
+        }
+    }
+
     public static StoredFilter map(Path path, HeaderCheck check) throws IOException {
         try (FileChannel file = open(path)) {
             Header header = verify(file, path.toString(), check);
@@ -120,6 +129,17 @@ public final class FilterFileReader {
                 readWords(filled, size, (piece, from) -> larger.copyFrom(from, piece));
                 words = larger;
             }
+            segments.add(new Segment(info, words));
+        }
+        requireChecksum();
+        return new StoredFilter(header, segments);
+    }
+
+    private StoredFilter loadOffHeap() throws IOException {
+        List<Segment> segments = new ArrayList<>();
+        for (Segment.Info info : header.segments()) {
+            OffHeapWords words = new OffHeapWords(info.shape().words());
+            readWords(0, words.length(), (piece, from) -> words.copyFrom(from, piece));
             segments.add(new Segment(info, words));
         }
         requireChecksum();

@@ -1,15 +1,18 @@
 package dev.bloomery.internal.kernel;
 
+import dev.bloomery.internal.kernel.spi.NativeKernel;
 import dev.bloomery.internal.key.LongHash;
 import dev.bloomery.internal.layout.Layout;
 import dev.bloomery.internal.layout.LineLayout;
 import dev.bloomery.internal.layout.Occupancy;
 import dev.bloomery.internal.layout.TwoWordLayout;
+import dev.bloomery.internal.store.BufferWords;
 import dev.bloomery.internal.store.HeapWords;
 import dev.bloomery.internal.store.Words;
 import dev.bloomery.internal.table.Segment;
 import dev.bloomery.internal.table.Table;
 import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The bits of a Bloom filter: a layout joined to a store. This class serves any pair of them, one probe at a time;
@@ -17,7 +20,7 @@ import java.lang.invoke.VarHandle;
  *
  * <p>Methods on ranges take at most {@link Table#BATCH} hashes.
  */
-public sealed class BitArray permits LineArray, TwoWordArray {
+public sealed class BitArray permits LineArray, TwoWordArray, NativeArray {
     /** An array of at most this many words is taken to be in the CPU's L2 cache, where prefetching only costs time. */
     public static final int CACHED_WORDS = 64 * 1024;
 
@@ -41,13 +44,26 @@ public sealed class BitArray permits LineArray, TwoWordArray {
         return over((Layout) segment.info().shape(), segment.words());
     }
 
-    private static BitArray over(Layout layout, Words words) {
+    /** The fastest code that there is for these words. */
+    public static BitArray over(Layout layout, Words words) {
+        BitArray java = inJava(layout, words);
+        if (words instanceof BufferWords buffers) {
+            NativeKernel kernel = NativeChoice.CHOICE.kernel();
+            return kernel == null ? java : new NativeArray(java, kernel.over(layout, buffers.pieces()));
+        }
+        return java;
+    }
+
+    private static BitArray inJava(Layout layout, Words words) {
         if (layout instanceof TwoWordLayout twoWords) {
             return new TwoWordArray(twoWords, words);
         }
-        return layout instanceof LineLayout lines && words instanceof HeapWords heap
-                ? new LineArray(lines, heap)
-                : new BitArray(layout, words);
+        if (layout instanceof LineLayout lines) {
+            return words instanceof HeapWords heap
+                    ? new HeapLineArray(lines, heap)
+                    : new BufferLineArray(lines, (BufferWords) words);
+        }
+        return new BitArray(layout, words);
     }
 
     public final Layout layout() {
@@ -140,6 +156,11 @@ public sealed class BitArray permits LineArray, TwoWordArray {
         for (int i = from; i < to; i++) {
             set(hashes[i]);
         }
+    }
+
+    /** The native kernel's view of these bits, or null if they are on the heap or there is no such kernel. */
+    public NativeKernel.@Nullable Batches nativeBatches() {
+        return null;
     }
 
     /**

@@ -18,9 +18,9 @@ public final class KernelChoice {
 
     private KernelChoice() {}
 
-    /** "vector", or "scalar" with the reason. */
+    /** "vector", or "scalar" with the reason; and the native kernel's state, if its module is present. */
     public static String description() {
-        return CHOICE.description();
+        return NativeChoice.CHOICE.describe(CHOICE.description());
     }
 
     private static Choice choose() {

@@ -1,66 +1,74 @@
 package dev.bloomery.internal.kernel;
 
-import static dev.bloomery.internal.kernel.KernelChoice.KERNEL;
 import static dev.bloomery.internal.layout.LineLayout.pattern;
 
-import dev.bloomery.internal.key.LongHash;
 import dev.bloomery.internal.layout.Grid;
 import dev.bloomery.internal.layout.LineLayout;
 import dev.bloomery.internal.layout.Mixing;
-import dev.bloomery.internal.store.HeapWords;
+import dev.bloomery.internal.store.Words;
 import java.util.Arrays;
 
 /**
- * The cache-line layout on the heap, a whole line at a time.
+ * The cache-line layout, a whole line at a time. A subclass reads and writes the lines of one kind of store.
  *
  * <p>A batch goes through three loops. The first finds each key's line and pattern, and is plain enough for the JIT
  * compiler to vectorise. The second reads a word of each line and does nothing else, so that the CPU has as many cache
  * misses under way as it can hold. The third probes lines that are by then in the cache.
  */
-final class LineArray extends BitArray {
+abstract sealed class LineArray extends BitArray permits HeapLineArray, BufferLineArray {
     /** Keys prefetched at a time: their lines fill half of a 32 KiB L1 cache. */
     private static final int STAGE = 256;
 
+    final long lines;
+    final int linesPerKey;
     private final LineLayout layout;
-    private final long[] array;
-    private final long lines;
-    private final int linesPerKey;
+    private final boolean large;
 
-    LineArray(LineLayout layout, HeapWords words) {
+    /** The index that the subclass gives to word 0. */
+    private final int origin;
+
+    LineArray(LineLayout layout, Words words, int origin) {
         super(layout, words);
-        this.layout = layout;
-        this.array = words.array();
         this.lines = layout.grid().lines();
         this.linesPerKey = layout.linesPerKey();
+        this.layout = layout;
+        this.large = words.length() > CACHED_WORDS;
+        this.origin = origin;
     }
 
-    @Override
-    public boolean contains(long hash) {
-        boolean first = KERNEL.contains(array, first(hash, lines), pattern(hash));
-        return linesPerKey == 1 ? first : first && containsLater(hash);
-    }
+    abstract long word(int at);
 
-    private boolean containsLater(long hash) {
+    abstract boolean containsLine(int at, long pattern);
+
+    /** Returns true if a bit was clear. */
+    abstract boolean setLine(int at, long pattern);
+
+    /** Returns the sum of the lines' first words. */
+    abstract long readLines(long[] places, int from, int to);
+
+    /** As {@link LineKernel#containsEach}. */
+    abstract void containsLines(long[] places, long[] patterns, int from, int to, boolean[] answers, int shift);
+
+    /** As {@link LineKernel#findFew}. */
+    abstract int findLines(long[] places, long[] patterns, int from, int to, int[] found, int count);
+
+    abstract void setFirstLines(long[] hashes, int from, int to);
+
+    final boolean containsLater(long hash) {
         for (int n = 1; n < linesPerKey; n++) {
             long source = Mixing.remix(hash, n);
-            if (!KERNEL.contains(array, later(hash, source), pattern(source))) {
+            if (!containsLine(later(hash, source), pattern(source))) {
                 return false;
             }
         }
         return true;
     }
 
-    @Override
-    public boolean set(long hash) {
-        boolean added = KERNEL.set(array, first(hash, lines), pattern(hash));
-        return linesPerKey == 1 ? added : setLater(hash) || added;
-    }
-
-    private boolean setLater(long hash) {
+    final boolean setLater(long hash) {
         boolean added = false;
         for (int n = 1; n < linesPerKey; n++) {
             long source = Mixing.remix(hash, n);
-            added |= KERNEL.set(array, later(hash, source), pattern(source));
+            added |= setLine(later(hash, source), pattern(source));
         }
         return added;
     }
@@ -73,28 +81,13 @@ final class LineArray extends BitArray {
         locate(hashes, from, count, places, patterns);
         for (int start = 0; start < count; start += STAGE) {
             int end = Math.min(count, start + STAGE);
-            if (array.length > CACHED_WORDS) {
-                prefetchFirst(places, start, end);
+            if (large) {
+                keep(readLines(places, start, end));
             }
-            KERNEL.containsEach(array, places, patterns, start, end, answers, at);
+            containsLines(places, patterns, start, end, answers, at);
         }
         if (linesPerKey > 1) {
             probeLater(hashes, from, to, answers, at - from);
-        }
-    }
-
-    /** With no cache miss to overlap, one loop is faster: the scalar units hash while the vector units probe. */
-    @Override
-    public void containsLongs(long[] keys, long mask, boolean[] answers) {
-        long[] array = this.array;
-        long lines = this.lines;
-        if (!KernelChoice.VECTOR || array.length > CACHED_WORDS || linesPerKey > 1) {
-            super.containsLongs(keys, mask, answers);
-            return;
-        }
-        for (int i = 0; i < keys.length; i++) {
-            long hash = LongHash.hash(keys[i], mask);
-            answers[i] = KERNEL.contains(array, first(hash, lines), pattern(hash));
         }
     }
 
@@ -106,22 +99,23 @@ final class LineArray extends BitArray {
         int kept = 0;
         for (int start = 0; start < count; start += STAGE) {
             int end = Math.min(count, start + STAGE);
-            if (array.length > CACHED_WORDS) {
-                prefetchFirst(places, start, end);
+            if (large) {
+                keep(readLines(places, start, end));
             }
-            kept = KERNEL.findFew(array, places, patterns, start, end, found, kept);
+            kept = findLines(places, patterns, start, end, found, kept);
         }
         return linesPerKey == 1 ? kept : keepLater(hashes, found, kept);
     }
 
-    /** Finds the array index and the pattern of each key's first line. */
+    /** Finds the index and the pattern of each key's first line. */
     private void locate(long[] hashes, int from, int count, long[] places, long[] patterns) {
         long lines = this.lines;
+        long origin = this.origin;
         // Java 17 vectorises a loop only if all its arrays have the same index, and never Math.multiplyHigh.
         System.arraycopy(hashes, from, patterns, 0, count);
         for (int i = 0; i < count; i++) {
             long hash = patterns[i];
-            places[i] = HeapWords.OFFSET + Mixing.scaleInHalves(hash, lines) * Grid.LINE_WORDS;
+            places[i] = origin + Mixing.scaleInHalves(hash, lines) * Grid.LINE_WORDS;
             patterns[i] = pattern(hash);
         }
     }
@@ -143,7 +137,7 @@ final class LineArray extends BitArray {
 
     /** Keeps those of the indexes whose hashes pass their later lines too, and returns their number. */
     private int keepLater(long[] hashes, int[] indexes, int count) {
-        if (array.length > CACHED_WORDS) {
+        if (large) {
             long sum = 0;
             for (int i = 0; i < count; i++) {
                 sum += prefetchLater(hashes[indexes[i]]);
@@ -161,12 +155,7 @@ final class LineArray extends BitArray {
 
     @Override
     public void setEach(long[] hashes, int from, int to) {
-        long[] array = this.array;
-        long lines = this.lines;
-        for (int i = from; i < to; i++) {
-            long hash = hashes[i];
-            KERNEL.set(array, first(hash, lines), pattern(hash));
-        }
+        setFirstLines(hashes, from, to);
         for (int i = from; i < to && linesPerKey > 1; i++) {
             setLater(hashes[i]);
         }
@@ -174,10 +163,10 @@ final class LineArray extends BitArray {
 
     @Override
     public void prefetch(long[] hashes, int from, int to) {
-        if (array.length > CACHED_WORDS) {
+        if (large) {
             long[] places = Scratch.places();
             locate(hashes, from, to - from, places, Scratch.patterns());
-            prefetchFirst(places, 0, to - from);
+            keep(readLines(places, 0, to - from));
             long sum = 0;
             for (int i = from; i < to && linesPerKey > 1; i++) {
                 sum += prefetchLater(hashes[i]);
@@ -188,32 +177,23 @@ final class LineArray extends BitArray {
 
     @Override
     public void prefetchOne(long hash, boolean allLines) {
-        keep(array[first(hash, lines)] + (allLines ? prefetchLater(hash) : 0));
-    }
-
-    private void prefetchFirst(long[] places, int from, int to) {
-        long[] array = this.array;
-        long sum = 0;
-        for (int i = from; i < to; i++) {
-            sum += array[(int) places[i]];
-        }
-        keep(sum);
+        keep(word(origin + firstWord(hash, lines)) + (allLines ? prefetchLater(hash) : 0));
     }
 
     private long prefetchLater(long hash) {
         long sum = 0;
         for (int n = 1; n < linesPerKey; n++) {
-            sum += array[later(hash, Mixing.remix(hash, n))];
+            sum += word(later(hash, Mixing.remix(hash, n)));
         }
         return sum;
     }
 
-    /** {@link LineLayout#firstLine} as an array index, without the detour through the layout's fields. */
-    private static int first(long hash, long lines) {
-        return HeapWords.OFFSET + (int) Mixing.scale(hash, lines) * Grid.LINE_WORDS;
+    /** {@link LineLayout#firstLine} as the index of a word, without the detour through the layout's fields. */
+    static int firstWord(long hash, long lines) {
+        return (int) Mixing.scale(hash, lines) * Grid.LINE_WORDS;
     }
 
     private int later(long hash, long source) {
-        return HeapWords.OFFSET + layout.laterLine(hash, source) * Grid.LINE_WORDS;
+        return origin + layout.laterLine(hash, source) * Grid.LINE_WORDS;
     }
 }

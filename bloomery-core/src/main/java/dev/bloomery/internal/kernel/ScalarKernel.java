@@ -72,7 +72,7 @@ final class ScalarKernel implements LineKernel {
         return word ^ old;
     }
 
-    private static int next(int bits) {
+    static int next(int bits) {
         return Integer.rotateRight(bits, 6);
     }
 }

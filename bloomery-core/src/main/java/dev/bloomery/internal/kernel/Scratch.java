@@ -12,6 +12,7 @@ public final class Scratch {
     private static final ThreadLocal<long[]> PLACES = ThreadLocal.withInitial(() -> new long[Table.BATCH]);
     private static final ThreadLocal<long[]> PATTERNS = ThreadLocal.withInitial(() -> new long[Table.BATCH]);
     private static final ThreadLocal<int[]> INDEXES = ThreadLocal.withInitial(() -> new int[Table.BATCH + 1]);
+    private static final ThreadLocal<boolean[]> ANSWERS = ThreadLocal.withInitial(() -> new boolean[Table.BATCH]);
 
     private Scratch() {}
 
@@ -38,5 +39,10 @@ public final class Scratch {
     /** For the indexes that one pass over a batch hands to the next. It has one spare element. */
     public static int[] indexes() {
         return INDEXES.get();
+    }
+
+    /** For answers that the caller wants as indexes. */
+    static boolean[] answers() {
+        return ANSWERS.get();
     }
 }

@@ -3,7 +3,7 @@ package dev.bloomery.internal.store;
 import java.nio.LongBuffer;
 
 /** A fixed number of 64-bit words. Access is plain: callers do their own locking. */
-public sealed interface Words permits HeapWords, MappedWords {
+public sealed interface Words permits HeapWords, BufferWords {
     int length();
 
     long get(int index);
@@ -11,9 +11,5 @@ public sealed interface Words permits HeapWords, MappedWords {
     void set(int index, long value);
 
     /** Fills what remains of {@code target} with the words that start at {@code from}. */
-    default void copyTo(int from, LongBuffer target) {
-        for (int i = from; target.hasRemaining(); i++) {
-            target.put(get(i));
-        }
-    }
+    void copyTo(int from, LongBuffer target);
 }

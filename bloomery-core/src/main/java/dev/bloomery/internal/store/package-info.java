@@ -1,4 +1,4 @@
-/** Holds 64-bit words, on the heap or in a mapped file. Not API. */
+/** Holds 64-bit words, on the heap, in direct memory or in a mapped file. Not API. */
 @NullMarked
 package dev.bloomery.internal.store;
 

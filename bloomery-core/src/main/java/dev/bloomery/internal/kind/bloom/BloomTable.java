@@ -1,8 +1,12 @@
 package dev.bloomery.internal.kind.bloom;
 
 import dev.bloomery.internal.kernel.BitArray;
+import dev.bloomery.internal.kernel.Scratch;
+import dev.bloomery.internal.kernel.spi.NativeKernel;
+import dev.bloomery.internal.key.LongHash;
 import dev.bloomery.internal.layout.Grid;
 import dev.bloomery.internal.layout.Layout;
+import dev.bloomery.internal.store.OffHeapWords;
 import dev.bloomery.internal.store.Words;
 import dev.bloomery.internal.table.MutableTable;
 import dev.bloomery.internal.table.Segment;
@@ -16,12 +20,19 @@ import java.util.List;
  * of a key at most one returns true.
  */
 public final class BloomTable extends BitTable implements MutableTable {
+    /** The native kernel puts this many keys under one hold of the locks, which lasts under 100 microseconds. */
+    private static final int NATIVE_BATCH = 4096;
+
     private final StripedLock stripes;
     private final StripedLock.Writer setter;
 
     /** An empty table on the heap. */
     public BloomTable(Settings settings, Layout layout) {
         this(settings, BitArray.empty(layout));
+    }
+
+    public static BloomTable offHeap(Settings settings, Layout layout) {
+        return new BloomTable(settings, BitArray.over(layout, new OffHeapWords(layout.words())));
     }
 
     BloomTable(Settings settings, BitArray bits) {
@@ -49,6 +60,26 @@ public final class BloomTable extends BitTable implements MutableTable {
     @Override
     public void putEach(long[] hashes, int count) {
         stripes.writeEach(bits, hashes, count, setter);
+    }
+
+    /** Puts any number of long keys, which it hashes with {@link LongHash}. */
+    public void putLongs(long[] keys, long mask) {
+        NativeKernel.Batches batches = bits.nativeBatches();
+        for (int from = 0, count; from < keys.length; from += count) {
+            count = Math.min(keys.length - from, NATIVE_BATCH);
+            if (batches != null && stripes.shouldLockAll(count)) {
+                stripes.lockAll();
+                try {
+                    batches.setLongs(keys, from, from + count, mask);
+                } finally {
+                    stripes.unlockAll();
+                }
+            } else {
+                long[] hashes = Scratch.hashes();
+                count = LongHash.hashNext(keys, from, keys.length, mask, hashes);
+                putEach(hashes, count);
+            }
+        }
     }
 
     void putMany(long[] hashes, int count, long[] sorted) {
@@ -87,8 +118,11 @@ public final class BloomTable extends BitTable implements MutableTable {
         return layout().grid().sectionLines() * Grid.LINE_WORDS;
     }
 
+    /** A copy of an off-heap table is off the heap too. */
     public BloomTable copy() {
-        BloomTable copy = new BloomTable(settings(), layout());
+        BloomTable copy = bits.words() instanceof OffHeapWords
+                ? offHeap(settings(), layout())
+                : new BloomTable(settings(), layout());
         copy.putAll(this);
         return copy;
     }

@@ -98,7 +98,7 @@ public final class StripedLock {
         for (int from = 0, to; from < total; from = to) {
             to = from + Math.min(total - from, Table.BATCH);
             bits.prefetch(hashes, from, to);
-            if (count == 1 || (to - from >= WORTH_ALL_LOCKS && isAlone())) {
+            if (shouldLockAll(to - from)) {
                 lockAll();
                 try {
                     writer.write(hashes, from, to);
@@ -109,6 +109,11 @@ public final class StripedLock {
                 writeSorted(hashes, from, to, writer);
             }
         }
+    }
+
+    /** Whether this thread should take all locks for a batch of that many keys, rather than sort them by stripe. */
+    boolean shouldLockAll(int keys) {
+        return count == 1 || (keys >= WORTH_ALL_LOCKS && isAlone());
     }
 
     /** Whether this thread wrote all recent batches. A wrong guess costs only time, so the fields need no lock. */
