@@ -14,7 +14,7 @@
   <properties>
     <module.name>dev.bloomery.redis</module.name>
     <unpublished>false</unpublished>
-    <oldest-lettuce.groups>client</oldest-lettuce.groups>
+    <other-lettuce.groups>client</other-lettuce.groups>
   </properties>
 
   <dependencies>
@@ -33,10 +33,12 @@
       <artifactId>bloomery-dedup</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- The newest on Netty 4.1. Lettuce 7 would raise the application's Netty to 4.2, whose stricter TLS
+         defaults stop RocketMQ's client from connecting. -->
     <dependency>
       <groupId>io.lettuce</groupId>
       <artifactId>lettuce-core</artifactId>
-      <version>7.8.0.RELEASE</version>
+      <version>6.8.2.RELEASE</version>
     </dependency>
     <dependency>
       <groupId>dev.bloomery</groupId>
@@ -56,14 +58,14 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <executions>
-          <!-- The tests tagged "client" run again on the Lettuce that Spring Boot 3.5 brings. -->
+          <!-- The tests tagged "client" run again on the Lettuce versions that Spring Boot 3.5 and 4 bring. -->
           <execution>
             <id>oldest-lettuce</id>
             <goals>
               <goal>test</goal>
             </goals>
             <configuration>
-              <groups>${oldest-lettuce.groups}</groups>
+              <groups>${other-lettuce.groups}</groups>
               <reportNameSuffix>lettuce-6.6</reportNameSuffix>
               <systemPropertyVariables>
                 <lettuce.expected>6.6</lettuce.expected>
@@ -78,6 +80,31 @@
                   <groupId>io.lettuce</groupId>
                   <artifactId>lettuce-core</artifactId>
                   <version>6.6.0.RELEASE</version>
+                </additionalClasspathDependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+          <execution>
+            <id>newest-lettuce</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>${other-lettuce.groups}</groups>
+              <reportNameSuffix>lettuce-7.8</reportNameSuffix>
+              <systemPropertyVariables>
+                <lettuce.expected>7.8</lettuce.expected>
+              </systemPropertyVariables>
+              <classpathDependencyExcludes>
+                <exclude>io.lettuce:*</exclude>
+                <exclude>io.netty:*</exclude>
+                <exclude>io.projectreactor:*</exclude>
+              </classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <additionalClasspathDependency>
+                  <groupId>io.lettuce</groupId>
+                  <artifactId>lettuce-core</artifactId>
+                  <version>7.8.0.RELEASE</version>
                 </additionalClasspathDependency>
               </additionalClasspathDependencies>
             </configuration>

@@ -37,7 +37,7 @@ class ConnectionTest {
                         .getCodeSource()
                         .getLocation()
                         .getPath())
-                .contains("lettuce-core-" + System.getProperty("lettuce.expected", "7."));
+                .contains("lettuce-core-" + System.getProperty("lettuce.expected", "6.8"));
     }
 
     @Test
