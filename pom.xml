@@ -18,6 +18,7 @@
     <module>bloomery-changelog</module>
     <module>bloomery-dedup</module>
     <module>bloomery-redis</module>
+    <module>bloomery-broker-contract</module>
     <module>bloomery-rocketmq</module>
     <module>bloomery-micrometer</module>
     <module>bloomery-spring-boot-starter</module>

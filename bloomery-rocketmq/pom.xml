@@ -27,21 +27,9 @@
       <artifactId>rocketmq-client</artifactId>
       <version>${rocketmq.version}</version>
     </dependency>
-    <!-- The version that bloomery-redis's Lettuce brings. Beside parts of RocketMQ's Netty 4.1, Lettuce cannot connect. -->
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-all</artifactId>
-      <version>4.2.17.Final</version>
-    </dependency>
     <dependency>
       <groupId>dev.bloomery</groupId>
-      <artifactId>bloomery-redis</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.bloomery</groupId>
-      <artifactId>bloomery-testkit</artifactId>
+      <artifactId>bloomery-broker-contract</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
@@ -57,11 +45,60 @@
       <version>${rocketmq.version}</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>com.zaxxer</groupId>
-      <artifactId>HikariCP</artifactId>
-      <version>6.3.3</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The oldest client, with its own Netty and JSON library. ClientVersion loads these in place of today's. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
+        <executions>
+          <execution>
+            <id>oldest-client</id>
+            <phase>process-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${maven.test.skip}</skip>
+              <outputDirectory>${project.build.directory}/oldest-client</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.rocketmq</groupId>
+                  <artifactId>rocketmq-client</artifactId>
+                  <version>4.9.8</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.rocketmq</groupId>
+                  <artifactId>rocketmq-common</artifactId>
+                  <version>4.9.8</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.rocketmq</groupId>
+                  <artifactId>rocketmq-remoting</artifactId>
+                  <version>4.9.8</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.rocketmq</groupId>
+                  <artifactId>rocketmq-logging</artifactId>
+                  <version>4.9.8</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-all</artifactId>
+                  <version>4.1.65.Final</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.alibaba</groupId>
+                  <artifactId>fastjson</artifactId>
+                  <version>1.2.69_noneautotype</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,6 +1,6 @@
 package dev.bloomery.rocketmq;
 
-import java.util.Objects;
+import dev.bloomery.dedup.internal.delivery.KeyText;
 import org.apache.rocketmq.common.message.MessageExt;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +24,7 @@ public interface MessageKey {
         return message -> {
             String keys = message.getKeys();
             // No subscription can name a tag with || in it. The escapes make even such a tag unambiguous.
-            String tag = Objects.requireNonNullElse(message.getTags(), "")
-                    .replace("\\", "\\\\")
-                    .replace("|", "\\|");
+            String tag = KeyText.escape(KeyText.of(message.getTags()));
             return keys == null || keys.isBlank() ? null : tag + "||" + keys;
         };
     }

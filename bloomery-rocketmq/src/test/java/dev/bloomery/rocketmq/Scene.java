@@ -31,7 +31,7 @@ final class Scene implements AutoCloseable {
 
     private static synchronized RocketMqServer server() throws Exception {
         if (shared == null) {
-            shared = RocketMqServer.start();
+            shared = RocketMqServer.start(Certificates.serverOptions());
         }
         return shared;
     }

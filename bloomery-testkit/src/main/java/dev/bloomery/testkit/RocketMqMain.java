@@ -13,9 +13,13 @@ import org.apache.rocketmq.remoting.netty.NettyServerConfig;
 import org.apache.rocketmq.remoting.protocol.RemotingCommand;
 import org.apache.rocketmq.store.config.MessageStoreConfig;
 import org.apache.rocketmq.store.ha.DefaultHAService;
+import org.jspecify.annotations.Nullable;
 
 /** The process behind {@link RocketMqServer}. It takes the two ports, and keeps its files in {@code user.home}. */
 public final class RocketMqMain {
+    /** A class whose {@code start(BrokerController)} adds to the broker, as a proxy does. */
+    private static final @Nullable String EXTENSION = System.getProperty("bloomery.rocketmq.extension");
+
     private RocketMqMain() {}
 
     /** Replaces the replication service, whose port would ignore the bind address. {@code META-INF/service} names it. */
@@ -40,6 +44,11 @@ public final class RocketMqMain {
             require(broker.initialize(), "broker");
             require(broker.getMessageStore().getHaService() instanceof NoReplication, "stand-in for replication");
             broker.start();
+            if (EXTENSION != null) {
+                Class.forName(EXTENSION)
+                        .getMethod("start", BrokerController.class)
+                        .invoke(null, broker);
+            }
 
             // The input ends when the parent does, however it dies.
             System.in.transferTo(OutputStream.nullOutputStream());
@@ -74,7 +83,9 @@ public final class RocketMqMain {
         config.setMappedFileSizeConsumeQueue(200_000);
         config.setMaxHashSlotNum(10_000);
         config.setMaxIndexNum(400_000);
-        config.setTimerWheelEnable(false);
+        // A proxy's consumers need the timer.
+        config.setTimerWheelEnable(EXTENSION != null);
+        config.setMappedFileSizeTimerLog(1 << 20);
         config.setMessageDelayLevel("1s ".repeat(18).strip());
         config.setOsPageCacheBusyTimeOutMills(60_000);
         return config;

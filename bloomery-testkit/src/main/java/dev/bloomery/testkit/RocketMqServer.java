@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Callable;
@@ -35,13 +37,15 @@ public final class RocketMqServer implements AutoCloseable {
     private final String broker;
     private final DefaultMQProducer producer;
 
-    private RocketMqServer() throws IOException, MQClientException {
+    private RocketMqServer(List<String> moreOptions) throws IOException, MQClientException {
         int port = brokerPort(process.port());
         broker = HOST + ":" + port;
         System.setProperty(
                 "rocketmq.client.localOffsetStoreDir",
                 process.folder().resolve("offsets").toString());
-        List<String> options = List.of(
+        List<String> options = new ArrayList<>(moreOptions);
+        Collections.addAll(
+                options,
                 "-Duser.home=" + process.folder(),
                 "-Drocketmq.log.level=ERROR",
                 "-Drocketmq.namesrv.addr=" + address(),
@@ -55,8 +59,8 @@ public final class RocketMqServer implements AutoCloseable {
     }
 
     /** Returns once the name server knows the broker. */
-    public static RocketMqServer start() throws Exception {
-        RocketMqServer server = new RocketMqServer();
+    public static RocketMqServer start(String... jvmOptions) throws Exception {
+        RocketMqServer server = new RocketMqServer(List.of(jvmOptions));
         eventually(() -> server.admin().getTopicRouteInfoFromNameServer(BROKER, TIMEOUT_MILLIS));
         return server;
     }
@@ -106,7 +110,11 @@ public final class RocketMqServer implements AutoCloseable {
 
     /** Returns once clients can find the topic. */
     public void createTopic(String topic, int queues) throws Exception {
-        TopicConfig config = new TopicConfig(topic, queues, queues);
+        createTopic(new TopicConfig(topic, queues, queues));
+    }
+
+    public void createTopic(TopicConfig config) throws Exception {
+        String topic = config.getTopicName();
         admin().createTopic(broker, TopicValidator.AUTO_CREATE_TOPIC_KEY_TOPIC, config, TIMEOUT_MILLIS);
         eventually(() -> admin().getTopicRouteInfoFromNameServer(topic, TIMEOUT_MILLIS));
     }
@@ -115,6 +123,11 @@ public final class RocketMqServer implements AutoCloseable {
     public void createGroup(String group) throws Exception {
         SubscriptionGroupConfig config = new SubscriptionGroupConfig();
         config.setGroupName(group);
+        createGroup(config);
+    }
+
+    public void createGroup(SubscriptionGroupConfig config) throws Exception {
+        String group = config.getGroupName();
         admin().createSubscriptionGroup(broker, config, TIMEOUT_MILLIS);
         createTopic(MixAll.getRetryTopic(group), 1);
         createTopic(MixAll.getDLQTopic(group), 1);

@@ -14,7 +14,12 @@ public final class Delivery<M> {
     @Nullable
     Throwable failure;
 
+    @Nullable
+    Throwable keyError;
+
+    /** Whether the user's code was called: the key's function, and later the handler. */
     boolean started;
+
     boolean settled;
 
     /** Whether it waits because of an error, which a wait for its key would not cure. */

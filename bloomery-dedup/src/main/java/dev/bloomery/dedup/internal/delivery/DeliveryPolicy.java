@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
@@ -151,6 +152,8 @@ public final class DeliveryPolicy<M> {
             for (Delivery<M> delivery : batch) {
                 if (delivery.key != null) {
                     run(job, claims, delivery.key, delivery);
+                } else {
+                    refuse(delivery);
                 }
                 if (inOrder && !delivery.settled) {
                     break;
@@ -172,19 +175,26 @@ public final class DeliveryPolicy<M> {
         delivery.key = null;
         delivery.failure = null;
         delivery.stalled = false;
-        String scope = null;
+        delivery.started = false;
         try {
-            scope = reader.scope(delivery.message);
+            String scope = reader.scope(delivery.message);
+            delivery.started = true;
             delivery.key = keyOf(delivery.message, scope);
         } catch (Exception | Error e) {
-            // A class that does not link is a fault of the deployment, and every message would meet it.
-            if (scope == null || e instanceof LinkageError) {
-                stall(delivery, e);
-            } else {
-                delivery.failure = e;
-                refused.increment();
-                log(Level.WARNING, delivery.message, "was refused for its key", e);
-            }
+            delivery.keyError = e;
+        }
+    }
+
+    /** Only now that it is this message's turn is the trouble with its key counted. */
+    private void refuse(Delivery<M> delivery) {
+        Throwable error = Objects.requireNonNull(delivery.keyError);
+        // A class that does not link is a fault of the deployment, and every message would meet it.
+        if (!delivery.started || error instanceof LinkageError) {
+            stall(delivery, error);
+        } else {
+            delivery.failure = error;
+            refused.increment();
+            log(Level.WARNING, delivery.message, "was refused for its key", error);
         }
     }
 
