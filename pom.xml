@@ -20,6 +20,7 @@
     <module>bloomery-redis</module>
     <module>bloomery-broker-contract</module>
     <module>bloomery-rocketmq</module>
+    <module>bloomery-rocketmq-grpc</module>
     <module>bloomery-micrometer</module>
     <module>bloomery-spring-boot-starter</module>
     <module>bloomery-spring-boot-starter/boot-4</module>
