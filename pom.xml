@@ -21,6 +21,7 @@
     <module>bloomery-broker-contract</module>
     <module>bloomery-rocketmq</module>
     <module>bloomery-rocketmq-grpc</module>
+    <module>bloomery-kafka</module>
     <module>bloomery-micrometer</module>
     <module>bloomery-spring-boot-starter</module>
     <module>bloomery-spring-boot-starter/boot-4</module>

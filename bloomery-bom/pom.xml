@@ -44,6 +44,16 @@
       </dependency>
       <dependency>
         <groupId>dev.bloomery</groupId>
+        <artifactId>bloomery-rocketmq-grpc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bloomery</groupId>
+        <artifactId>bloomery-kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bloomery</groupId>
         <artifactId>bloomery-micrometer</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -13,6 +13,7 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.io.IOException;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -32,8 +33,9 @@ class LayeringTest {
             dedup,
             redis,      guard dedup
             rocketmq,   dedup
+            kafka,      dedup
             micrometer, guard dedup redis rocketmq
-            spring,     guard changelog dedup redis rocketmq micrometer
+            spring,     guard changelog dedup redis rocketmq kafka micrometer
             cli,        guard changelog redis
             """)
     void aModuleUsesOnlyTheCoreAndThoseBelowIt(String module, String below) {
@@ -65,6 +67,18 @@ class LayeringTest {
             """)
     void aKindOfFilterUsesOnlyTheKindThatItIsBuiltOn(String kind, String below) {
         requireLayer("dev.bloomery.internal.kind.", kind, below == null ? "" : below);
+    }
+
+    /** The two share a package prefix, and an application has only one of them. */
+    @Test
+    void theTwoRocketMqModulesDoNotUseEachOther() {
+        for (List<String> pair : List.of(List.of("rocketmq", "rocketmq.grpc"), List.of("rocketmq.grpc", "rocketmq"))) {
+            noClasses()
+                    .that(resideInAnyPackage("dev.bloomery." + pair.get(0)))
+                    .should()
+                    .dependOnClassesThat(resideInAnyPackage("dev.bloomery." + pair.get(1)))
+                    .check(CLASSES);
+        }
     }
 
     /** Of the packages under {@code prefix}, {@code layer} may use only itself and the others that are named. */

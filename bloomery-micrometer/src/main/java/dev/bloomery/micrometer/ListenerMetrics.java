@@ -7,7 +7,7 @@ import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.util.Objects;
 
-/** A RocketMQ consumer's {@link ListenerStats}, as {@code bloomery.listener.*}. */
+/** A RocketMQ consumer's {@link ListenerStats} and the meters of {@link DeliveryMetrics}, as {@code bloomery.listener.*}. */
 public final class ListenerMetrics implements MeterBinder {
     private final String name;
     private final RocketDedup rocket;
@@ -23,7 +23,7 @@ public final class ListenerMetrics implements MeterBinder {
         Meters<RocketDedup, ListenerStats> meters =
                 new Meters<>(registry, "bloomery.listener.", Tags.of("listener", name), rocket, RocketDedup::stats);
         meters.counter("republished", "Busy copies that were sent to the retry topic", ListenerStats::republished);
-        meters.counter("refused", "Deliveries that failed for a missing or unusable key", ListenerStats::refused);
         meters.counter("abandoned", "Failed broadcasts that were given up", ListenerStats::abandoned);
+        new DeliveryMetrics<>(name, rocket, RocketDedup::deliveryStats).bindTo(registry);
     }
 }
