@@ -1,47 +1,56 @@
 package dev.bloomery.spring.internal.listeners;
 
-import dev.bloomery.spring.Deduplicate;
-import org.springframework.aop.framework.autoproxy.AutoProxyUtils;
-import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Role;
-import org.springframework.core.annotation.MergedAnnotations;
-import org.springframework.core.annotation.MergedAnnotations.SearchStrategy;
 import org.springframework.core.env.Environment;
+import org.springframework.kafka.config.KafkaListenerConfigUtils;
+import org.springframework.kafka.config.KafkaListenerEndpointRegistry;
 
 @Configuration(proxyBeanMethods = false)
 public final class ListenersConfiguration {
-    private static final String LISTENER = "org.apache.rocketmq.spring.annotation.RocketMQMessageListener";
-
-    /** Anywhere else, the annotation would promise what nothing does. */
     @Bean
-    SmartInitializingSingleton bloomeryListenerCheck(ConfigurableListableBeanFactory beans) {
-        return () -> {
-            for (String name : beans.getBeanDefinitionNames()) {
-                Class<?> type = beans.findAnnotationOnBean(name, Deduplicate.class, false) == null
-                        ? null
-                        : AutoProxyUtils.determineTargetClass(beans, name);
-                if (type != null
-                        && !MergedAnnotations.from(type, SearchStrategy.TYPE_HIERARCHY)
-                                .isPresent(LISTENER)) {
-                    throw new IllegalStateException("@Deduplicate on the bean \"" + name + "\": it needs @" + LISTENER
-                            + ". For other work, inject the Deduplicator and call run.");
-                }
-            }
-        };
+    ListenerCheck bloomeryListenerCheck(ConfigurableListableBeanFactory beans) {
+        return new ListenerCheck(beans);
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static ListenerSettings bloomeryListenerSettings(ConfigurableListableBeanFactory beans, Environment environment) {
+        return new ListenerSettings(beans, environment);
     }
 
     @Configuration(proxyBeanMethods = false)
-    @ConditionalOnClass(name = LISTENER)
+    @ConditionalOnClass(name = ListenerCheck.ROCKETMQ)
     static class RocketMq {
         @Bean
         @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-        static Containers bloomeryListenerContainers(ConfigurableListableBeanFactory beans, Environment environment) {
-            return new Containers(beans, environment);
+        static RocketMqContainers bloomeryListenerContainers(
+                ConfigurableListableBeanFactory beans, ListenerSettings settings) {
+            return new RocketMqContainers(beans, settings);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = ListenerCheck.KAFKA)
+    static class Kafka {
+        /** The registry is the one place that sees each container together with its method, whatever its factory. */
+        @Bean
+        static BeanFactoryPostProcessor bloomeryKafkaRegistry() {
+            return beans -> {
+                String name = KafkaListenerConfigUtils.KAFKA_LISTENER_ENDPOINT_REGISTRY_BEAN_NAME;
+                if (beans.containsBeanDefinition(name)
+                        && beans.getBeanDefinition(name) instanceof RootBeanDefinition registry
+                        && KafkaListenerEndpointRegistry.class.getName().equals(registry.getBeanClassName())) {
+                    registry.setBeanClass(KafkaContainers.class);
+                    registry.setAutowireMode(RootBeanDefinition.AUTOWIRE_CONSTRUCTOR);
+                }
+            };
         }
     }
 }

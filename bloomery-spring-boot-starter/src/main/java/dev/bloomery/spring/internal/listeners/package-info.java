@@ -1,4 +1,4 @@
-/** Puts a deduplicator in front of the listeners of {@code rocketmq-spring-boot-starter}. */
+/** Puts a deduplicator in front of the listeners of {@code rocketmq-spring-boot-starter} and {@code spring-kafka}. */
 @NullMarked
 package dev.bloomery.spring.internal.listeners;
 

@@ -4,12 +4,8 @@ import dev.bloomery.dedup.Deduplicator;
 import dev.bloomery.rocketmq.RocketDedup;
 import dev.bloomery.spring.Deduplicate;
 import dev.bloomery.spring.internal.Catalog;
-import dev.bloomery.spring.internal.beans.BloomeryProperties;
-import dev.bloomery.spring.internal.beans.DedupProperties;
-import java.util.Map;
+import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
 import org.apache.rocketmq.client.consumer.listener.MessageListener;
@@ -19,26 +15,20 @@ import org.apache.rocketmq.spring.support.DefaultRocketMQListenerContainer;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.boot.convert.DurationStyle;
-import org.springframework.core.ResolvableType;
 import org.springframework.core.annotation.AnnotatedElementUtils;
-import org.springframework.core.env.Environment;
 import org.springframework.scheduling.annotation.Async;
 
 /**
  * Wraps a container's listener after its consumer is made and before it starts. Advice on {@code onMessage} would not
  * do: it sees neither the message nor the consumer, and could hand a busy copy back only by using up a retry.
  */
-final class Containers implements BeanPostProcessor {
+final class RocketMqContainers implements BeanPostProcessor {
     private final ConfigurableListableBeanFactory beans;
-    private final Environment environment;
+    private final ListenerSettings settings;
 
-    /** The first group and topic of each deduplicator. */
-    private final Map<String, String> scopes = new ConcurrentHashMap<>();
-
-    Containers(ConfigurableListableBeanFactory beans, Environment environment) {
+    RocketMqContainers(ConfigurableListableBeanFactory beans, ListenerSettings settings) {
         this.beans = beans;
-        this.environment = environment;
+        this.settings = settings;
     }
 
     @Override
@@ -71,31 +61,15 @@ final class Containers implements BeanPostProcessor {
         }
     }
 
-    /** The deduplicator itself would refuse only the listener whose first message comes second, in each process. */
-    private void requireToldApart(String deduplicator, String scope) {
-        String first = scopes.computeIfAbsent(deduplicator, same -> scope);
-        DedupProperties given =
-                beans.getBean(BloomeryProperties.class).deduplicators().get(deduplicator);
-        String check = given == null ? null : given.confirmWith();
-        if (!first.equals(scope)
-                && check != null
-                && beans.isTypeMatch(check, ResolvableType.forClassWithGenerics(Predicate.class, String.class))) {
-            throw new IllegalArgumentException(("\"%s\" sees only keys, so it would take the work of %s for that of %s."
-                            + " Make it a Predicate<DedupKey>, or give each listener its own deduplicator.")
-                    .formatted(check, first, scope));
-        }
-    }
-
     private void wrap(DefaultRocketMQListenerContainer container, Deduplicate annotation) {
         DefaultMQPushConsumer consumer = container.getConsumer();
-        Catalog catalog = new Catalog(beans);
-        Deduplicator dedup = catalog.deduplicator(annotation.deduplicator());
-        requireToldApart(annotation.deduplicator(), container.getConsumerGroup() + "/" + container.getTopic());
-        RocketDedup.Builder builder = RocketDedup.builder(consumer, dedup, new SpelKey(annotation.key(), container))
+        Deduplicator dedup =
+                settings.deduplicator(annotation, List.of(container.getConsumerGroup() + "/" + container.getTopic()));
+        RocketDedup.Builder builder = RocketDedup.builder(consumer, dedup, new RocketMqKey(annotation.key(), container))
                 .whenNoKey(annotation.whenNoKey())
-                .busyWait(DurationStyle.detectAndParse(environment.resolveRequiredPlaceholders(annotation.busyWait())));
+                .busyWait(settings.busyWait(annotation));
         if (!annotation.instance().isEmpty()) {
-            builder.instance(environment.resolveRequiredPlaceholders(annotation.instance()));
+            builder.instance(settings.resolve(annotation.instance()));
         }
         RocketDedup rocket = builder.build();
         MessageListener own = consumer.getMessageListener();
