@@ -126,6 +126,10 @@
                 <id>oldest-lettuce</id>
                 <phase>none</phase>
               </execution>
+              <execution>
+                <id>newest-lettuce</id>
+                <phase>none</phase>
+              </execution>
             </executions>
           </plugin>
         </plugins>
