@@ -10,10 +10,12 @@ import dev.bloomery.dedup.Deduplicator;
 import dev.bloomery.dedup.DeliveryStats;
 import dev.bloomery.kafka.KafkaDedup;
 import dev.bloomery.kafka.RecordKey;
+import dev.bloomery.rocketmq.NoKey;
 import dev.bloomery.testkit.KafkaServer;
 import dev.bloomery.testkit.TestDatabase;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -24,6 +26,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
@@ -42,7 +45,9 @@ import org.springframework.kafka.listener.BatchListenerFailedException;
 import org.springframework.kafka.listener.ConsumerAwareRebalanceListener;
 import org.springframework.kafka.listener.ContainerProperties.AckMode;
 import org.springframework.kafka.support.Acknowledgment;
+import org.springframework.kafka.support.converter.BatchMessagingMessageConverter;
 import org.springframework.kafka.support.converter.ConversionException;
+import org.springframework.kafka.support.converter.MessagingMessageConverter;
 import org.springframework.kafka.transaction.KafkaTransactionManager;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
@@ -132,6 +137,33 @@ class KafkaListenerTest {
                             List.of("bad"),
                             List.of("bad", "c"));
         });
+    }
+
+    record Event(String id) {}
+
+    static class Events extends Base {
+        @KafkaListener(topics = TOPIC, batch = "true")
+        @Deduplicate(deduplicator = "events", key = "#payload.id", whenNoKey = NoKey.FAIL)
+        void on(List<Event> events) {
+            events.forEach(event -> effect(event.id()));
+        }
+    }
+
+    @Test
+    void theKeyOfABatchListenerSeesEachConvertedPayload() throws Exception {
+        MessagingMessageConverter byType = new MessagingMessageConverter() {
+            @Override
+            protected Object extractAndConvertValue(ConsumerRecord<?, ?> record, Type type) {
+                return type == Event.class ? new Event("event-" + record.value()) : record.value();
+            }
+        };
+        send("a", "b", "a");
+        runner(Events.class, factory -> factory.setBatchMessageConverter(new BatchMessagingMessageConverter(byType)))
+                .run(context -> {
+                    assertThat(context).hasNotFailed();
+                    Await.until(topic::isDrained);
+                    assertThat(effects()).isEqualTo("event-a event-b");
+                });
     }
 
     static class WholePolls extends Base {

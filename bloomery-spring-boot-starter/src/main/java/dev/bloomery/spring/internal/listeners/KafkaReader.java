@@ -2,7 +2,6 @@ package dev.bloomery.spring.internal.listeners;
 
 import dev.bloomery.dedup.internal.delivery.MessageReader;
 import dev.bloomery.kafka.RecordKey;
-import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,40 +10,17 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 import org.springframework.kafka.listener.adapter.MessagingMessageListenerAdapter;
-import org.springframework.kafka.support.Acknowledgment;
-import org.springframework.kafka.support.KafkaNull;
-import org.springframework.messaging.Message;
-import org.springframework.util.ReflectionUtils;
 
 /** Reads the keys of one Kafka listener's records, by SpEL. */
 final class KafkaReader implements MessageReader<ConsumerRecord<Object, Object>> {
-    private final Object adapter;
     private final SpelKey key;
-
-    /** The adapter's own, protected, conversion: no other is certain to give what the listener gets. */
-    private final @Nullable Method convert;
-
+    private final @Nullable KafkaPayloads payloads;
     private volatile @Nullable String group;
 
     KafkaReader(String text, MessagingMessageListenerAdapter<?, ?> adapter) {
-        this.adapter = adapter;
         this.key = new SpelKey(
                 text, List.of("payload", "record", "headers", "position"), "{#record.key(), #headers['version']}");
-        this.convert = key.uses("payload") ? conversion() : null;
-    }
-
-    private static Method conversion() {
-        Method method = ReflectionUtils.findMethod(
-                MessagingMessageListenerAdapter.class,
-                "toMessagingMessage",
-                ConsumerRecord.class,
-                Acknowledgment.class,
-                Consumer.class);
-        if (method == null) {
-            throw new IllegalArgumentException("#payload is not available with this spring-kafka; use #record.value()");
-        }
-        ReflectionUtils.makeAccessible(method);
-        return method;
+        this.payloads = key.uses("payload") ? new KafkaPayloads(adapter) : null;
     }
 
     /** Several settings can name the group, and only the consumer knows which of them won. */
@@ -56,12 +32,10 @@ final class KafkaReader implements MessageReader<ConsumerRecord<Object, Object>>
 
     @Override
     public @Nullable String key(ConsumerRecord<Object, Object> record) throws Exception {
-        Object message = convert == null ? null : ReflectionUtils.invokeMethod(convert, adapter, record, null, null);
-        Object payload = message instanceof Message<?> converted ? converted.getPayload() : null;
         Map<String, byte[]> headers = new HashMap<>();
         record.headers().forEach(header -> headers.put(header.key(), header.value()));
         return key.of(
-                payload instanceof KafkaNull ? null : payload,
+                payloads == null ? null : payloads.of(record),
                 record,
                 headers,
                 RecordKey.position().of(record));
