@@ -42,6 +42,8 @@ module dev.bloomery {
     exports dev.bloomery.internal.kind.bloom to
             dev.bloomery.redis,
             dev.bloomery.spark;
+    exports dev.bloomery.internal.kind.growing to
+            dev.bloomery.cli;
     exports dev.bloomery.internal.kind.window to
             dev.bloomery.dedup;
     exports dev.bloomery.internal.layout to

@@ -3,6 +3,7 @@ package dev.bloomery;
 import static dev.bloomery.Filters.assertHolds;
 import static dev.bloomery.Filters.assertSameBytes;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.bloomery.internal.format.AtomicFile;
@@ -11,7 +12,9 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -48,7 +51,9 @@ class AtomicWriteTest {
 
         assertThat(child.waitFor()).isEqualTo(Crash.STATUS);
         assertSameBytes(Files.readAllBytes(file), old);
+        assertThat(folder.toFile().list()).hasSize(2);
         filter(1000).writeTo(file);
+        assertThat(folder.toFile().list()).containsExactly("ids.bloom");
         assertThat(LongBloomFilter.readFrom(file).stats().expectedKeys()).isEqualTo(1000);
     }
 
@@ -61,6 +66,33 @@ class AtomicWriteTest {
                 Runtime.getRuntime().halt(STATUS);
             });
         }
+    }
+
+    @Test
+    void theTemporaryFileOfALivingWriterIsLeftAlone() throws IOException {
+        AtomicFile.replace(file, out -> {
+            filter(1000).writeTo(out);
+            filter(100).writeTo(folder.resolve("same-process.bloom"));
+            assertThatCode(() ->
+                            ChildJvm.run(ChildJvm.command("64m", WriteTooMuch.class, folder.resolve("other.bloom"))))
+                    .doesNotThrowAnyException();
+        });
+
+        assertThat(LongBloomFilter.readFrom(file).stats().expectedKeys()).isEqualTo(1000);
+        assertThat(folder.toFile().list()).containsOnly("ids.bloom", "same-process.bloom", "other.bloom");
+    }
+
+    @Test
+    void aTemporaryFileThatWasNeverLockedGoesOnceItIsOld() throws IOException {
+        FileTime anHourAgo = FileTime.from(Instant.now().minusSeconds(3600));
+        for (String name : List.of(".bloomery-1a.tmp", ".bloomery-notes.tmp")) {
+            Files.setLastModifiedTime(Files.writeString(folder.resolve(name), "x"), anHourAgo);
+        }
+        Files.writeString(folder.resolve(".bloomery-2b.tmp"), "x");
+
+        filter(100).writeTo(file);
+
+        assertThat(folder.toFile().list()).containsOnly("ids.bloom", ".bloomery-notes.tmp", ".bloomery-2b.tmp");
     }
 
     /** A limit on file size makes the system refuse a write part-way, as a full disk does, and needs no privileges. */

@@ -24,7 +24,7 @@ final class Rehearsal {
                     keys, IntStream.range(0, KEYS).mapToObj(Integer::toString).toList());
             for (String command : new String[] {
                 "build KEYS -o FILTER --expected 100000 --fpp 0.01 --key-type long --kind cuckoo",
-                "build KEYS -o FILTER --column 0 --trim",
+                "build KEYS -o FILTER --column 1 --no-header --trim",
                 "build KEYS -o FILTER",
                 "query FILTER --count",
                 "query FILTER KEYS --absent",

@@ -32,11 +32,14 @@ abstract class InFolder {
     }
 
     Run run(String command, String input) {
+        return run(command, input, new ByteArrayOutputStream());
+    }
+
+    Run run(String command, String input, ByteArrayOutputStream out) {
         String[] args = Arrays.stream(command.split(" "))
                 .filter(word -> !word.isEmpty())
                 .map(word -> word.startsWith("@") ? file(word.substring(1)).toString() : word)
                 .toArray(String[]::new);
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         Terminal terminal = new Terminal(
                 new ByteArrayInputStream(input.getBytes(UTF_8)),

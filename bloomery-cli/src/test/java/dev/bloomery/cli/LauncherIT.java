@@ -152,7 +152,27 @@ class LauncherIT {
                 seq 10 | bloomery query large
                 """);
         assertThat(run.clean().lines()).containsExactly("5000000", "7");
-        sh("echo 8 | JAVA_OPTS=-Xmx24m bloomery add large").fails("out of memory", "JAVA_OPTS=-Xmx");
+        sh("echo 8 | JAVA_OPTS=-Xmx24m bloomery add large").fails("large needs 48.3 MiB", "JAVA_OPTS=-Xmx");
+    }
+
+    @Test
+    void aSmallHeapIsToldWhatIsNeededAndWhereAQuoteOpens() throws Exception {
+        sh("JAVA_OPTS=-Xmx64m bloomery build -o f --expected 1e9").fails("needs 1.18 GiB", "JAVA_OPTS=-Xmx2g");
+        sh("{ printf 'a,b\\n1,2\\n3,\"open\\n'; seq 5000000; } | JAVA_OPTS=-Xmx64m bloomery build -o f -c a")
+                .fails("line 3", "quote is not closed");
+    }
+
+    @Test
+    void aStoppedUniqHasSavedWhatItPrinted() throws Exception {
+        Run run = sh("""
+                mkfifo in out
+                bloomery uniq in --column id --state seen > out &
+                exec 4< out 3> in
+                echo '{"id": 1}' >&3; read -r first <&4; echo "$first"
+                kill $!; wait $! 2> /dev/null; exec 3>&-
+                seq 2 | bloomery uniq --state seen; ls -A
+                """);
+        assertThat(run.clean().lines()).containsExactly("{\"id\": 1}", "2", "in", "out", "seen");
     }
 
     @Test

@@ -47,7 +47,7 @@ class MainTest extends InFolder {
                 "build -o @f --fpp 2 | not '2'",
                 "build -o @f --fpp -1 | not '-1'",
                 "build -o @f -o @g | give --output only once",
-                "build a b -o @f | argument 3 is one too many",
+                "info a b | argument 3 is one too many",
                 "build -o @f -c a --header-line x | --header-line takes a whole number, not 'x'",
                 "query @f --count=3 | --count takes no value",
                 "query @f https://example.test/keys | KEYS takes a file, not a URL",

@@ -1,14 +1,17 @@
 package dev.bloomery.cli.command;
 
+import dev.bloomery.cli.input.KeyFiles;
 import dev.bloomery.cli.option.InputOptions;
+import dev.bloomery.cli.option.KeyOptions;
 import dev.bloomery.cli.option.SecretOptions;
 import dev.bloomery.cli.store.FilterStore;
 import dev.bloomery.cli.terminal.Numbers;
 import dev.bloomery.cli.terminal.Terminal;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -29,12 +32,11 @@ public final class AddCommand implements Callable<Integer> {
     @Mixin
     FilterArgument filter = new FilterArgument();
 
-    @Parameters(index = "1", arity = "0..1", paramLabel = "KEYS", description = InputOptions.KEYS_HELP)
-    @Nullable
-    Path keys;
+    @Parameters(index = "1..*", arity = "0..*", paramLabel = "KEYS", description = InputOptions.KEYS_HELP)
+    List<Path> files = new ArrayList<>();
 
     @Mixin
-    KeysToChange reader = new KeysToChange();
+    KeyOptions keys = new KeyOptions();
 
     @Mixin
     SecretOptions secret = new SecretOptions();
@@ -45,8 +47,9 @@ public final class AddCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        KeyFiles inputs = keys.oneColumn(files, terminal);
         try (FilterStore store = filter.open(terminal, secret)) {
-            FilterStore.Added added = store.add(reader.from(keys, terminal));
+            FilterStore.Added added = store.add(FilterStore.Keys.of(inputs, terminal));
             Outcome.warnIfOverfull(terminal, store.name(), added.stats());
             Outcome.print(terminal, store.name(), "added " + Numbers.keys(added.count()), added.stats());
         }

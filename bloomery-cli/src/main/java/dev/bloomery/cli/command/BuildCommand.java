@@ -4,14 +4,14 @@ import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
 import dev.bloomery.LocalFilter;
 import dev.bloomery.TextRule;
-import dev.bloomery.cli.input.Input;
+import dev.bloomery.cli.input.KeyFiles;
 import dev.bloomery.cli.keys.BatchHasher;
 import dev.bloomery.cli.keys.KeyFeed;
 import dev.bloomery.cli.keys.KeyFormat;
 import dev.bloomery.cli.option.DatabaseOptions;
 import dev.bloomery.cli.option.InputOptions;
+import dev.bloomery.cli.option.KeyOptions;
 import dev.bloomery.cli.option.SecretOptions;
-import dev.bloomery.cli.option.TableOptions;
 import dev.bloomery.cli.option.Values;
 import dev.bloomery.cli.sql.TableFeed;
 import dev.bloomery.cli.store.FilterDraft;
@@ -46,6 +46,8 @@ import picocli.CommandLine.Parameters;
             "  bloomery build words.txt -o words.bloom",
             "  bloomery build ids.txt.gz -o ids.bloom --key-type long --fpp 0.1%%",
             "  bloomery build users.csv -o users.bloom -c email -c phone --trim",
+            "  bloomery build events.jsonl.zst -o users.bloom -c user.email",
+            "  bloomery build hashes.txt -o pwned.bloom --separator : --no-header -c 1",
             "  bloomery build --jdbc jdbc:sqlite:shop.db --table users -c id -o ids.bloom",
             "  cut -f1 log.tsv | bloomery build -o seen.bloom --kind growing"
         })
@@ -82,9 +84,8 @@ public final class BuildCommand implements Callable<Integer> {
 
     private final Terminal terminal;
 
-    @Parameters(arity = "0..1", paramLabel = "KEYS", description = InputOptions.KEYS_HELP)
-    @Nullable
-    Path keys;
+    @Parameters(arity = "0..*", paramLabel = "KEYS", description = InputOptions.KEYS_HELP)
+    List<Path> inputs = new ArrayList<>();
 
     @Option(
             names = {"-o", "--output"},
@@ -134,13 +135,10 @@ public final class BuildCommand implements Callable<Integer> {
     boolean ignoreCase;
 
     @Mixin
-    TableOptions table = new TableOptions();
+    KeyOptions keys = new KeyOptions();
 
     @Mixin
     DatabaseOptions database = new DatabaseOptions();
-
-    @Mixin
-    InputOptions text = new InputOptions();
 
     @Mixin
     SecretOptions secret = new SecretOptions();
@@ -152,7 +150,7 @@ public final class BuildCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         checkOptions();
-        List<Path> files = OutputNames.of(output, table.columns());
+        List<Path> files = OutputNames.of(output, keys.columns());
         for (Path file : files) {
             requireWritable(file);
         }
@@ -179,32 +177,30 @@ public final class BuildCommand implements Callable<Integer> {
                     + "; leave one of them out");
         }
         database.requireConsistent();
-        if (database.isGiven() && (keys != null || table.isWholeLines() || table.headerLine() != 0)) {
+        if (database.isGiven() && (!inputs.isEmpty() || keys.describesFile())) {
             throw new CommandException(
-                    "--jdbc takes the keys from the database; leave out KEYS, --lines and --header-line");
+                    "--jdbc takes the keys from the database; leave out KEYS and the options that describe a file");
         }
-        if (database.isGiven() && table.columns().isEmpty()) {
+        if (database.isGiven() && keys.columns().isEmpty()) {
             throw new CommandException("--jdbc needs --column, the column that holds the keys; it can be repeated");
         }
-        table.requireConsistent();
     }
 
     private void readKeys(int filters, byte @Nullable [] key, List<FilterDraft> drafts) throws IOException {
         BatchHasher hasher = withRules(plain(type == null ? Type.STRING : type)).hasher(KeyHasher.DEFAULT_SEED, key);
-        try (Input input = text.open(keys, terminal)) {
-            while (drafts.size() < filters) {
-                drafts.add(draft(hasher));
-            }
-            new KeyFeed(terminal, input, table, hasher)
-                    .run(true, block -> drafts.get(block.column).add(block.hashes, block.keys.count()));
+        KeyFiles files = keys.anyColumns(inputs, terminal);
+        while (drafts.size() < filters) {
+            drafts.add(draft(hasher));
         }
+        new KeyFeed(terminal, files, hasher, KeyFeed.Use.KEYS)
+                .run(true, block -> drafts.get(block.column).add(block.hashes, block.keys.count()));
     }
 
     private List<FilterDraft> readTable(
             ConnectionSource source, String name, byte @Nullable [] key, List<FilterDraft> drafts) throws SQLException {
         try (Connection connection = source.open()) {
-            TableFeed feed = new TableFeed(terminal, connection, name, table.columns());
-            for (int column = 0; column < table.columns().size(); column++) {
+            TableFeed feed = new TableFeed(terminal, connection, name, keys.columns());
+            for (int column = 0; column < keys.columns().size(); column++) {
                 KeyFormat format = withRules(type == null ? feed.format(column) : plain(type));
                 BatchHasher hasher = format.hasher(KeyHasher.DEFAULT_SEED, key);
                 drafts.add(draft(hasher));
@@ -236,7 +232,13 @@ public final class BuildCommand implements Callable<Integer> {
     /** Checked first, so that a mistyped name does not waste a long read. */
     private void requireWritable(Path file) throws IOException {
         Path destination = FilterLock.destination(file);
-        for (Path source : new Path[] {keys == null ? Path.of("/dev/stdin") : keys, secret.file(), database.file()}) {
+        List<@Nullable Path> sources = new ArrayList<>(inputs);
+        if (inputs.isEmpty() || inputs.contains(InputOptions.STANDARD_INPUT)) {
+            sources.add(Path.of("/dev/stdin"));
+        }
+        sources.add(secret.file());
+        sources.add(database.file());
+        for (Path source : sources) {
             if (source != null
                     && Files.exists(source)
                     && Files.exists(destination)

@@ -1,9 +1,11 @@
 package dev.bloomery.cli.command;
 
 import dev.bloomery.cli.input.KeyBatch;
+import dev.bloomery.cli.keys.KeyFeed;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 
 /** Prints chosen keys of a batch, one a line, in one write. */
 final class KeyPrinter {
@@ -40,6 +42,17 @@ final class KeyPrinter {
             String cell = keys.text(chosen[i]);
             boolean quoted = cell.startsWith("\"") || cell.indexOf('\n') >= 0 || cell.indexOf('\r') >= 0;
             text.append(quoted ? '"' + cell.replace("\"", "\"\"") + '"' : cell).append('\n');
+        }
+        out.write(text.toString().getBytes(StandardCharsets.UTF_8));
+    }
+
+    /** Prints the rows whose key's answer is the wanted one, and those without a key. */
+    void printRows(List<KeyFeed.Row> rows, boolean[] answers, boolean wanted) throws IOException {
+        StringBuilder text = new StringBuilder();
+        for (KeyFeed.Row row : rows) {
+            if (row.key() == KeyFeed.Row.NO_KEY || answers[row.key()] == wanted) {
+                text.append(row.text()).append('\n');
+            }
         }
         out.write(text.toString().getBytes(StandardCharsets.UTF_8));
     }

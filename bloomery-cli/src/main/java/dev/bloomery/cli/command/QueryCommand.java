@@ -1,19 +1,18 @@
 package dev.bloomery.cli.command;
 
-import de.siegmar.fastcsv.writer.CsvWriter;
-import de.siegmar.fastcsv.writer.LineDelimiter;
-import dev.bloomery.cli.input.Input;
-import dev.bloomery.cli.input.TableReader;
+import dev.bloomery.cli.input.KeyFiles;
 import dev.bloomery.cli.keys.KeyFeed;
 import dev.bloomery.cli.option.InputOptions;
+import dev.bloomery.cli.option.KeyOptions;
 import dev.bloomery.cli.option.SecretOptions;
-import dev.bloomery.cli.option.TableOptions;
 import dev.bloomery.cli.store.FilterStore;
+import dev.bloomery.cli.terminal.CommandException;
 import dev.bloomery.cli.terminal.Terminal;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -38,9 +37,8 @@ public final class QueryCommand implements Callable<Integer> {
     @Mixin
     FilterArgument filter = new FilterArgument();
 
-    @Parameters(index = "1", arity = "0..1", paramLabel = "KEYS", description = InputOptions.KEYS_HELP)
-    @Nullable
-    Path keys;
+    @Parameters(index = "1..*", arity = "0..*", paramLabel = "KEYS", description = InputOptions.KEYS_HELP)
+    List<Path> files = new ArrayList<>();
 
     @Option(
             names = {"-v", "--absent"},
@@ -54,10 +52,7 @@ public final class QueryCommand implements Callable<Integer> {
     boolean wholeRows;
 
     @Mixin
-    TableOptions table = new TableOptions();
-
-    @Mixin
-    InputOptions text = new InputOptions();
+    KeyOptions keys = new KeyOptions();
 
     @Mixin
     SecretOptions secret = new SecretOptions();
@@ -70,17 +65,19 @@ public final class QueryCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        table.requireOneColumnAtMost();
+        KeyFiles inputs = keys.oneColumn(files, terminal);
+        boolean printsRows = wholeRows && !countOnly;
+        if (printsRows && inputs.columns().isEmpty()) {
+            throw new CommandException("--rows goes with --column");
+        }
         try (FilterStore store = filter.open(terminal, secret)) {
             FilterStore.Lookup lookup = store.lookup();
-            try (Input input = text.open(keys, terminal)) {
-                KeyFeed feed = new KeyFeed(terminal, input, table, lookup.hasher());
-                KeyFeed.Sink printer = printer(feed);
-                feed.run(countOnly || !terminal.printsToScreen(), block -> {
-                    answer(lookup.answers(), block);
-                    printer.accept(block);
-                });
-            }
+            KeyFeed.Sink printer = printer();
+            new KeyFeed(terminal, inputs, lookup.hasher(), printsRows ? KeyFeed.Use.CHOSEN_ROWS : KeyFeed.Use.KEYS)
+                    .run(countOnly || !terminal.printsToScreen(), block -> {
+                        answer(lookup.answers(), block);
+                        printer.accept(block);
+                    });
         }
         if (countOnly) {
             terminal.print(chosen + "\n");
@@ -98,32 +95,16 @@ public final class QueryCommand implements Callable<Integer> {
         chosen += absent ? count - maybe : maybe;
     }
 
-    private KeyFeed.Sink printer(KeyFeed feed) throws IOException {
+    private KeyFeed.Sink printer() {
         if (countOnly) {
             return block -> {};
         }
-        if (wholeRows) {
-            return rowPrinter(feed.keepRows());
-        }
         KeyPrinter printer = new KeyPrinter(terminal.out());
-        return table.columns().isEmpty()
+        if (wholeRows) {
+            return block -> printer.printRows(block.rows, block.answers, !absent);
+        }
+        return keys.columns().isEmpty()
                 ? block -> printer.printLines(block.keys, block.answers, !absent)
                 : block -> printer.printCells(block.keys, block.answers, !absent);
-    }
-
-    private KeyFeed.Sink rowPrinter(TableReader source) throws IOException {
-        CsvWriter rows = CsvWriter.builder()
-                .fieldSeparator(source.separator())
-                .lineDelimiter(LineDelimiter.LF)
-                .build(terminal.out());
-        rows.writeRecord(source.header()).flush();
-        return block -> {
-            for (int key = 0; key < block.keys.count(); key++) {
-                if (block.answers[key] != absent) {
-                    rows.writeRecord(block.rows.get(key));
-                }
-            }
-            rows.flush();
-        };
     }
 }

@@ -2,11 +2,14 @@ package dev.bloomery.cli.command;
 
 import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
+import dev.bloomery.cli.input.KeyFiles;
 import dev.bloomery.cli.keys.BatchHasher;
 import dev.bloomery.cli.keys.HashSpool;
 import dev.bloomery.cli.option.InputOptions;
+import dev.bloomery.cli.option.KeyOptions;
 import dev.bloomery.cli.option.SecretOptions;
 import dev.bloomery.cli.store.FilterOnDisk;
+import dev.bloomery.cli.store.FilterStore;
 import dev.bloomery.cli.terminal.CommandException;
 import dev.bloomery.cli.terminal.Numbers;
 import dev.bloomery.cli.terminal.Terminal;
@@ -14,8 +17,9 @@ import dev.bloomery.internal.table.RemovableTable;
 import dev.bloomery.internal.table.Table;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -37,12 +41,11 @@ public final class RemoveCommand implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "FILTER", description = "A filter file.")
     Path file = Path.of("");
 
-    @Parameters(index = "1", arity = "0..1", paramLabel = "KEYS", description = InputOptions.KEYS_HELP)
-    @Nullable
-    Path keys;
+    @Parameters(index = "1..*", arity = "0..*", paramLabel = "KEYS", description = InputOptions.KEYS_HELP)
+    List<Path> files = new ArrayList<>();
 
     @Mixin
-    KeysToChange reader = new KeysToChange();
+    KeyOptions keys = new KeyOptions();
 
     @Mixin
     SecretOptions secret = new SecretOptions();
@@ -55,11 +58,12 @@ public final class RemoveCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        KeyFiles inputs = keys.oneColumn(files, terminal);
         FilterOnDisk store = new FilterOnDisk(file, terminal, secret);
         requireRemovable(store.header().settings().kind());
         try (HashSpool hashes = new HashSpool()) {
             BatchHasher hasher = store.hasher();
-            FilterOnDisk.spool(reader.from(keys, terminal), hasher, hashes);
+            FilterOnDisk.spool(FilterStore.Keys.of(inputs, terminal), hasher, hashes);
             FilterStats stats = store.change(hasher, hashes, "removing", this::remover);
             if (removed < hashes.count()) {
                 terminal.warn(

@@ -1,31 +1,46 @@
 package dev.bloomery.cli.input;
 
+import java.io.ByteArrayInputStream;
 import java.io.Closeable;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.io.PushbackInputStream;
 import java.io.Reader;
+import java.io.SequenceInputStream;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
+import org.jspecify.annotations.Nullable;
 
-/** A file or pipe of text, plain or gzipped, in a stated encoding. Hand it to one reader, which closes it. */
+/**
+ * A file or pipe of text, plain or compressed, in the encoding that its byte-order mark or else the user states. Hand it
+ * to one reader, which closes it.
+ */
 public final class Input implements Closeable {
     /** What messages call standard input. */
     public static final String STANDARD_INPUT = "standard input";
 
+    private static final int LONGEST_HEAD = 4096;
+    private static final int LONGEST_SIGNATURE = 12;
+
     private final String name;
     private final InputStream source;
     private final long size;
-    private final Charset charset;
     private final AtomicLong position = new AtomicLong();
+    private Charset charset;
+    private @Nullable InputStream content;
+
+    /** The first bytes of the content. */
+    private byte[] head = new byte[0];
 
     private Input(String name, InputStream source, long size, Charset charset) {
         this.name = name;
@@ -63,10 +78,21 @@ public final class Input implements Closeable {
         return position.get();
     }
 
+    /** Whether the name ends in one of the extensions, given as {@code csv|tsv}, before that of any compression. */
+    boolean hasExtension(String extensions) {
+        return name.toLowerCase(Locale.ROOT).matches("(?s).*\\.(" + extensions + ")(\\.(gz|bz2|xz|zstd?|lz4))?");
+    }
+
+    /** The start of the text, which is still there to be read. It may end anywhere. */
+    String start() throws IOException {
+        content();
+        return new String(head, charset).replace("\uFEFF", "");
+    }
+
     /** The text. What cannot be decoded arrives as NUL, so that a reader, which knows the line, can refuse it. */
     Reader characters() throws IOException {
         return new InputStreamReader(
-                unzipped(),
+                content(),
                 charset.newDecoder()
                         .onMalformedInput(CodingErrorAction.REPLACE)
                         .onUnmappableCharacter(CodingErrorAction.REPLACE)
@@ -75,8 +101,9 @@ public final class Input implements Closeable {
 
     /** The text as UTF-8 that is still to be validated. */
     InputStream utf8() throws IOException {
+        InputStream bytes = content();
         if (charset.equals(StandardCharsets.UTF_8)) {
-            return unzipped();
+            return bytes;
         }
         return ReaderInputStream.builder()
                 .setReader(characters())
@@ -85,19 +112,57 @@ public final class Input implements Closeable {
     }
 
     InputException notText(long line) {
+        Optional<String> archive = Compression.archive(head);
+        if (hasExtension("xls[xmb]?|ods|numbers")) {
+            return new InputException(name, "is a spreadsheet, not text; save the sheet as CSV");
+        }
+        if (archive.isPresent()) {
+            String remedy = archive.get().equals("zip")
+                    ? "unpack it, as in 'unzip -p FILE | bloomery ...', or if it is an xlsx spreadsheet, save it as CSV"
+                    : "unpack it, and name the files in it";
+            return new InputException(name, "is a " + archive.get() + " archive, not text; " + remedy);
+        }
         return new InputException(
                 name,
                 line,
-                "not valid " + charset.name() + " text (undecodable bytes or a NUL); name the file's encoding, as in"
-                        + " --encoding windows-1252 or --encoding UTF-16, or save it as UTF-8 text");
+                "not valid " + charset.name() + " text (undecodable bytes or a NUL). If only this line is damaged,"
+                        + " correct or delete it. If the file has another encoding, name it, as in --encoding"
+                        + " windows-1252 or --encoding UTF-16; that applies to the whole file, and garbles any "
+                        + charset.name() + " in it. If the file is binary, export it as text");
     }
 
-    private InputStream unzipped() throws IOException {
-        PushbackInputStream stored = new PushbackInputStream(new Stored(), 2);
-        byte[] magic = stored.readNBytes(2);
-        stored.unread(magic);
-        boolean gzip = magic.length == 2 && magic[0] == 0x1f && magic[1] == (byte) 0x8b;
-        return gzip ? new Unzipped(stored) : stored;
+    private InputStream content() throws IOException {
+        if (content == null) {
+            InputStream stored = withHeadRead(new Stored());
+            InputStream decompressed = Compression.open(name, head, stored);
+            content = decompressed == stored ? stored : withHeadRead(decompressed);
+            String marked = BOMInputStream.builder()
+                    .setByteArray(head)
+                    .setByteOrderMarks(
+                            ByteOrderMark.UTF_8,
+                            ByteOrderMark.UTF_16LE,
+                            ByteOrderMark.UTF_16BE,
+                            ByteOrderMark.UTF_32LE,
+                            ByteOrderMark.UTF_32BE)
+                    .get()
+                    .getBOMCharsetName();
+            charset = marked == null ? charset : Charset.forName(marked);
+        }
+        return content;
+    }
+
+    /** Waits for no more than one line, so that a pipe's first key is answered when it arrives. */
+    private InputStream withHeadRead(InputStream stream) throws IOException {
+        byte[] bytes = new byte[LONGEST_HEAD];
+        int filled = 0;
+        int count = 0;
+        while (count >= 0 && filled < LONGEST_SIGNATURE && (filled == 0 || bytes[filled - 1] != '\n')) {
+            count = stream.read(bytes, filled, bytes.length - filled);
+            filled += Math.max(count, 0);
+        }
+        head = Arrays.copyOf(bytes, filled);
+        InputStream first = new ByteArrayInputStream(head);
+        return count < 0 ? first : new SequenceInputStream(first, stream);
     }
 
     @Override
@@ -118,35 +183,6 @@ public final class Input implements Closeable {
             int count = source.read(bytes, offset, length);
             position.addAndGet(Math.max(count, 0));
             return count;
-        }
-    }
-
-    /** The JDK's gzip stream can stop silently between two members of a file; this one reads them all or fails. */
-    private final class Unzipped extends FilterInputStream {
-        Unzipped(InputStream stored) throws IOException {
-            super(stored);
-            try {
-                in = GzipCompressorInputStream.builder()
-                        .setInputStream(stored)
-                        .setDecompressConcatenated(true)
-                        .get();
-            } catch (IOException e) {
-                throw damaged(e);
-            }
-        }
-
-        @Override
-        public int read(byte[] bytes, int offset, int length) throws IOException {
-            try {
-                return in.read(bytes, offset, length);
-            } catch (IOException e) {
-                throw damaged(e);
-            }
-        }
-
-        private InputException damaged(IOException cause) {
-            String detail = cause.getMessage() == null ? "" : " (" + cause.getMessage() + ")";
-            return new InputException(name, "the gzip data is cut off or damaged" + detail + "; get a whole copy");
         }
     }
 }

@@ -92,7 +92,7 @@ public final class KeyBatch {
     }
 
     /** A mark can start any line, since files get concatenated. */
-    private int afterByteOrderMark(int start, int end) {
+    int afterByteOrderMark(int start, int end) {
         while (end - start >= 3
                 && bytes[start] == (byte) 0xef
                 && bytes[start + 1] == (byte) 0xbb

@@ -14,7 +14,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /**
- * Reads one key a line. Lines end in LF, CRLF or CR; blank lines and byte-order marks are dropped.
+ * Reads one key a line. Lines end in LF, CRLF or CR; blank lines, byte-order marks and comments are dropped.
  *
  * <p>A block of input is read straight into the batch and searched for control characters eight bytes at a time. Only a
  * block with a byte beyond ASCII goes through a decoder, to be validated.
@@ -28,6 +28,7 @@ public final class LineReader implements Closeable {
 
     private final Input input;
     private final InputStream stream;
+    private final char comment;
     private final int[] controls = new int[BLOCK + Long.BYTES];
     private final CharsetDecoder validator = StandardCharsets.UTF_8.newDecoder();
     private final CharBuffer validated = CharBuffer.allocate(4096);
@@ -40,9 +41,14 @@ public final class LineReader implements Closeable {
     private boolean beyondAscii;
     private boolean ended;
 
-    /** Starts reading, and takes over the closing of the input. */
-    public LineReader(Input input) throws IOException {
+    /**
+     * Starts reading, and takes over the closing of the input.
+     *
+     * @param comment starts a comment at the start of a line or after white space; or {@link Dialect#NOT_GIVEN}
+     */
+    public LineReader(Input input, char comment) throws IOException {
         this.input = input;
+        this.comment = comment;
         this.stream = input.utf8();
     }
 
@@ -116,7 +122,7 @@ public final class LineReader implements Closeable {
             byte control = bytes[at];
             if (control == '\n' || control == '\r') {
                 if (at > start || control == '\r' || !afterCarriageReturn) {
-                    batch.addSlice(start, at, line++);
+                    batch.addSlice(start, comment == Dialect.NOT_GIVEN ? at : endOfKey(batch, start, at), line++);
                 }
                 afterCarriageReturn = control == '\r';
                 start = at + 1;
@@ -127,6 +133,20 @@ public final class LineReader implements Closeable {
         return start;
     }
 
+    /** Where a line's comment starts, with the white space before it. */
+    private int endOfKey(KeyBatch batch, int lineStart, int end) {
+        byte[] bytes = batch.bytes;
+        int start = batch.afterByteOrderMark(lineStart, end);
+        int afterText = start;
+        for (int at = start; at < end; at++) {
+            if (bytes[at] == comment && (at == start || at > afterText)) {
+                return afterText;
+            }
+            afterText = bytes[at] == ' ' || bytes[at] == '\t' ? afterText : at + 1;
+        }
+        return end;
+    }
+
     private void validate(KeyBatch batch, int length, long firstLine) throws InputException {
         ByteBuffer bytes = ByteBuffer.wrap(batch.bytes, 0, length);
         CoderResult result;
@@ -135,11 +155,15 @@ public final class LineReader implements Closeable {
             result = validator.decode(bytes, validated.clear(), true);
         } while (result.isOverflow());
         if (result.isError()) {
-            long badLine = firstLine;
+            long keyLine = firstLine;
+            int keyStart = 0;
             for (int key = 0; key < batch.count && batch.starts[key] <= bytes.position(); key++) {
-                badLine = batch.lines[key];
+                keyLine = batch.lines[key];
+                keyStart = batch.starts[key];
             }
-            throw input.notText(badLine);
+            // Comments may lie between the last key and the fault.
+            String since = new String(batch.bytes, keyStart, bytes.position() + 1 - keyStart, StandardCharsets.UTF_8);
+            throw input.notText(keyLine + since.lines().count() - 1);
         }
     }
 

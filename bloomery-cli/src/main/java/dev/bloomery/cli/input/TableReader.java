@@ -1,203 +1,196 @@
 package dev.bloomery.cli.input;
 
-import de.siegmar.fastcsv.reader.CsvParseException;
-import de.siegmar.fastcsv.reader.CsvRecord;
+import dev.bloomery.cli.terminal.Numbers;
 import java.io.BufferedReader;
-import java.io.Closeable;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
-/**
- * Reads chosen columns of a CSV or TSV table, row by row. The separator and the header are found in the first lines.
- *
- * <pre>{@code
- * try (TableReader table = TableReader.open(Input.of(file, UTF_8), List.of("email"))) {
- *     while (table.next()) {
- *         use(table.cell(0));
- *     }
- * }
- * }</pre>
- */
-public final class TableReader implements Closeable {
-    private static final int SEARCHED_CHARACTERS = 1 << 20;
-
-    /** Stands above and below a table that was copied from Markdown. */
-    private static final String FENCE = "```";
-
+/** Reads a CSV, TSV or similar table. The separator and the header are found in the first lines. */
+final class TableReader implements RowReader {
     private final Input input;
+    private final Consumer<String> warnings;
     private final TableHeader header;
+    private final boolean hasHeader;
     private final int[] places;
+    private final int neededWidth;
     private final boolean fenced;
     private final boolean spaceAfterSeparator;
-    private final Iterator<CsvRecord> records;
+    private final RowParser parser;
+    private final Optional<String> headerText;
     private List<String> row = List.of();
-    private long line;
+    private long unevenRows;
+    private long firstUnevenLine;
 
-    /** Opens the named columns, or all named ones if the list is empty, and takes over the closing of the input. */
-    public static TableReader open(Input input, List<String> columns) throws IOException {
-        return open(input, columns, 0);
-    }
-
-    /** As {@link #open(Input, List)}, with the header on the given line, or wherever it is found if that is 0. */
-    public static TableReader open(Input input, List<String> columns, int headerLine) throws IOException {
-        try {
-            return new TableReader(input, columns, headerLine);
-        } catch (IOException | RuntimeException e) {
-            input.close();
-            throw e;
-        }
-    }
-
-    private TableReader(Input input, List<String> columns, int headerLine) throws IOException {
+    TableReader(Input input, Dialect dialect, List<String> columns, Consumer<String> warnings) throws IOException {
         this.input = input;
+        this.warnings = warnings;
+        hasHeader = dialect.hasHeader();
         BufferedReader text = new BufferedReader(input.characters());
-        List<String> firstLines = peek(text, headerLine + TableHeader.SEARCHED_LINES);
-        for (int i = 0; i < firstLines.size(); i++) {
-            if (firstLines.get(i).indexOf(0) >= 0) {
-                throw input.notText(i + 1L);
-            }
+        TableSample sample = TableSample.peek(input, text, dialect);
+        fenced = sample.fenced();
+        Optional<TableHeader> found = TableHeader.find(sample, columns);
+        if (found.isPresent()) {
+            header = found.get();
+            requireWithinLimits(sample);
+            places = new ColumnChoice(input.name(), sample, header).places(columns, warnings);
+            spaceAfterSeparator = isSpaced(sample.lines().get(header.line() - 1), header.separator());
+        } else if (hasHeader || !sample.content().isEmpty() || sample.cutOff()) {
+            throw new InputException(input.name(), noRow(sample));
+        } else {
+            header = new TableHeader(RowParser.NO_SEPARATOR, new TableSample.Row(1, List.of()), List.of());
+            places = new int[columns.size()];
+            spaceAfterSeparator = false;
         }
-        fenced = firstLines.stream()
-                .filter(first -> !first.isBlank())
-                .limit(1)
-                .anyMatch(first -> first.startsWith(FENCE));
-        header = TableHeader.find(input.name(), withoutMarkers(firstLines), columns, headerLine);
-        List<String> chosen = columns.isEmpty()
-                ? header.names().stream().filter(name -> !name.isEmpty()).toList()
-                : columns;
-        places = new int[chosen.size()];
-        for (int i = 0; i < places.length; i++) {
-            places[i] = header.indexOf(input.name(), chosen.get(i));
+        neededWidth = Arrays.stream(places).max().orElse(0) + 1;
+        if (header.separator() == RowParser.NO_SEPARATOR && !columns.isEmpty()) {
+            LineCheck.advice(sample.content(), dialect)
+                    .filter(advice -> !hasHeader || header.placesOf(columns.get(0)).length == 0)
+                    .ifPresent(advice -> warnings.accept(input.name() + " was read as one column, but " + advice));
         }
-        spaceAfterSeparator = isSpaced(firstLines.get(header.line() - 1), header);
-        for (int i = 1; i < header.line(); i++) {
+        int linesBefore = hasHeader ? header.line() - 1 : leadingBlanks(sample.lines());
+        for (int i = 0; i < linesBefore; i++) {
             text.readLine();
         }
-        records = TableHeader.parser(header.separator())
-                .allowUnclosedQuote(false)
-                .trimWhitespacesAroundQuotes(spaceAfterSeparator)
-                .ofCsvRecord(text)
-                .iterator();
-        line = header.line() - 1L;
-        nextRecord();
+        parser = new RowParser(input.name(), text, header.separator(), dialect.comment(), linesBefore);
+        headerText = hasHeader && nextRow() ? Optional.of(parser.text(header.names())) : Optional.empty();
     }
 
-    /** Returns the first lines, and leaves the text at its start, past any byte-order mark. */
-    private static List<String> peek(BufferedReader text, int lineCount) throws IOException {
-        do {
-            text.mark(SEARCHED_CHARACTERS + 1);
-        } while (text.read() == '\uFEFF');
-        text.reset();
-        StringBuilder start = new StringBuilder();
-        int lineEnds = 0;
-        int c;
-        while (lineEnds < lineCount && start.length() < SEARCHED_CHARACTERS && (c = text.read()) >= 0) {
-            start.append((char) c);
-            lineEnds += c == '\n' ? 1 : 0;
+    private static String noRow(TableSample sample) {
+        if (sample.content().isEmpty() || sample.dialect().headerLine() > 0) {
+            return "has no header row; a table needs one, or --no-header";
         }
-        text.reset();
-        return start.toString().lines().limit(lineCount).toList();
+        return "has no row that can be read; close any open quote, and double any quote inside a quoted cell";
     }
 
-    /** Blanks the lines that could be taken for a header but only mark the format: a fence, and Excel's {@code sep=;}. */
-    private static List<String> withoutMarkers(List<String> lines) {
-        return lines.stream()
-                .map(text -> text.matches(FENCE + "\\w*\\s*|sep=.") ? "" : text)
-                .toList();
+    private static int leadingBlanks(List<String> lines) {
+        return (int) lines.stream().takeWhile(String::isBlank).count();
     }
 
-    /** Whether the header was typed as {@code id, name, city}; then the space belongs to the separator. */
-    private static boolean isSpaced(String headerText, TableHeader header) {
-        String separator = String.valueOf(header.separator());
-        return header.separator() != '\t'
-                && headerText.contains(separator + " ")
-                && !headerText.replace(separator + " ", "").contains(separator);
+    private void requireWithinLimits(TableSample sample) throws InputException {
+        if (header.width() > RowParser.MOST_CELLS) {
+            throw tooManyCells(header.line());
+        }
+        if (hasHeader && sample.cutOff() && header.line() == sample.lines().size()) {
+            throw new InputException(
+                    input.name(),
+                    header.line(),
+                    "the header must end within the first " + Numbers.count(TableSample.MOST_CHARACTERS)
+                            + " characters; cut the table to fewer columns");
+        }
     }
 
-    /** The chosen columns, spelled as in the header. */
-    public List<String> columns() {
-        return Arrays.stream(places).mapToObj(header.names()::get).toList();
+    private InputException tooManyCells(long line) {
+        return new InputException(
+                input.name(),
+                line,
+                "more columns than the limit of " + Numbers.count(RowParser.MOST_CELLS) + "; cut the table to fewer");
     }
 
-    /** Every cell of the header. */
-    public List<String> header() {
-        return header.names();
+    /** Whether the line was typed as {@code id, name, city}; then the space belongs to the separator. */
+    private static boolean isSpaced(String line, char separator) {
+        String unquoted = line.replaceAll("\"[^\"]*\"", "x");
+        return separator != '\t'
+                && unquoted.contains(separator + " ")
+                && unquoted.replace(separator + " ", "").indexOf(separator) < 0;
     }
 
-    /** The table's separator; a comma if it has only one column. */
-    public char separator() {
-        return header.separator() == TableHeader.NO_SEPARATOR ? ',' : header.separator();
-    }
-
-    /** Moves to the next row that is not empty. Returns false at the end of the table. */
+    @Override
     public boolean next() throws IOException {
-        while (nextRecord()) {
+        while (nextRow()) {
             int filledWidth = 0;
             for (int i = 0; i < row.size(); i++) {
                 String cell = row.get(i);
                 if (cell.indexOf(0) >= 0) {
-                    throw input.notText(line);
+                    throw input.notText(line());
                 }
                 filledWidth = cell.isBlank() ? filledWidth : i + 1;
             }
-            if (filledWidth > header.names().size()) {
-                throw new InputException(
-                        input.name(),
-                        line,
-                        filledWidth + " cells, but the header on line " + header.line() + " has "
-                                + header.names().size() + "; put quotes around a cell that holds the separator");
-            }
             if (filledWidth > 0
-                    && !(fenced && row.size() == 1 && row.get(0).strip().equals(FENCE))) {
+                    && !(fenced && row.size() == 1 && row.get(0).strip().equals(TableSample.FENCE))) {
+                checkWidth(filledWidth);
                 return true;
             }
+        }
+        if (unevenRows > 0) {
+            warnings.accept(input.name() + " has rows with more or fewer cells than the " + header.width() + " on line "
+                    + header.line() + " (" + Numbers.count(unevenRows) + ", first on line " + firstUnevenLine
+                    + "); check that their keys are in the chosen column, or skip comments with --comment");
         }
         return false;
     }
 
-    /** The current row's text in a chosen column; empty if the row ends before it. */
+    /** A cell too many shifts the ones after it. Lists without a header are often uneven, and only draw a warning. */
+    private void checkWidth(int filledWidth) throws InputException {
+        if (row.size() > RowParser.MOST_CELLS) {
+            throw tooManyCells(line());
+        }
+        if (hasHeader && filledWidth > header.width()) {
+            throw new InputException(
+                    input.name(),
+                    line(),
+                    filledWidth + " cells, but the header on line " + header.line() + " has " + header.width()
+                            + (parser.hasQuotes()
+                                    ? "; put quotes around a cell that holds the separator"
+                                    : "; if that line is no header, use --no-header"));
+        }
+        if (!hasHeader && (filledWidth > header.width() || row.size() < neededWidth) && unevenRows++ == 0) {
+            firstUnevenLine = line();
+        }
+    }
+
+    private boolean nextRow() throws IOException {
+        List<String> cells = parser.next();
+        if (cells == null) {
+            return false;
+        }
+        row = spaceAfterSeparator ? cells.stream().map(String::stripLeading).toList() : cells;
+        return true;
+    }
+
+    @Override
+    public List<String> columns() {
+        return IntStream.of(places)
+                .mapToObj(place -> hasHeader && !header.names().get(place).isEmpty()
+                        ? header.names().get(place)
+                        : Integer.toString(place + 1))
+                .toList();
+    }
+
+    @Override
+    public String format() {
+        return header.separator() == RowParser.NO_SEPARATOR
+                ? "one column"
+                : "cells parted by '" + header.separator() + "'";
+    }
+
+    @Override
+    public Optional<String> header() {
+        return headerText;
+    }
+
+    /** A table is read in blocks, since the parser reads ahead. */
+    @Override
+    public boolean mayWait() {
+        return false;
+    }
+
+    @Override
     public String cell(int column) {
         return places[column] < row.size() ? row.get(places[column]) : "";
     }
 
-    /** Every cell of the current row. */
-    public List<String> row() {
-        return row;
+    @Override
+    public String text() {
+        return parser.text(row);
     }
 
-    /** The line that the current row starts on, counted from 1. */
+    @Override
     public long line() {
-        return line;
-    }
-
-    private boolean nextRecord() throws IOException {
-        try {
-            if (!records.hasNext()) {
-                return false;
-            }
-            CsvRecord record = records.next();
-            line = header.line() - 1 + record.getStartingLineNumber();
-            row = spaceAfterSeparator
-                    ? record.getFields().stream().map(String::stripLeading).toList()
-                    : record.getFields();
-            return true;
-        } catch (UncheckedIOException e) {
-            throw e.getCause();
-        } catch (CsvParseException e) {
-            if (e.getCause() instanceof OutOfMemoryError outOfMemory) {
-                throw outOfMemory;
-            }
-            long breaksInLastRow =
-                    String.join("", row).chars().filter(c -> c == '\n').count();
-            throw new InputException(
-                    input.name(),
-                    line + breaksInLastRow + 1,
-                    "a quoted cell is not closed properly, or the row is over the limit of 16,384 cells or 16 M"
-                            + " characters a cell; close the quote, and double any quote inside it");
-        }
+        return parser.line();
     }
 
     @Override

@@ -1,4 +1,4 @@
-/** Reads keys from users' files and pipes: one a line, or from the columns of a table. */
+/** Reads keys from users' files and pipes: one a line, from the columns of a table, or from JSON Lines. */
 @NullMarked
 package dev.bloomery.cli.input;
 

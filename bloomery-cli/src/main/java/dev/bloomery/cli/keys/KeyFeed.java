@@ -1,13 +1,12 @@
 package dev.bloomery.cli.keys;
 
-import dev.bloomery.cli.input.ForgottenColumn;
 import dev.bloomery.cli.input.Input;
 import dev.bloomery.cli.input.InputException;
 import dev.bloomery.cli.input.KeyBatch;
+import dev.bloomery.cli.input.KeyFiles;
+import dev.bloomery.cli.input.LineCheck;
 import dev.bloomery.cli.input.LineReader;
-import dev.bloomery.cli.input.TableReader;
-import dev.bloomery.cli.option.TableOptions;
-import dev.bloomery.cli.terminal.CommandException;
+import dev.bloomery.cli.input.RowReader;
 import dev.bloomery.cli.terminal.Numbers;
 import dev.bloomery.cli.terminal.Progress;
 import dev.bloomery.cli.terminal.Terminal;
@@ -20,21 +19,38 @@ import java.util.concurrent.BlockingQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns an input, lines or table, into blocks of hashed keys. A second thread reads and hashes while the caller's thread
- * works on the filter; a few blocks go round between them, so memory stays flat and the order is kept.
+ * Turns a command's inputs, lines or rows, into blocks of hashed keys. A second thread reads and hashes while the caller's
+ * thread works on the filter; a few blocks go round between them, so memory stays flat and the order is kept.
  */
 public final class KeyFeed {
+    /** What the command does with the input. */
+    public enum Use {
+        /** It needs only the keys. */
+        KEYS,
+        /** It prints the rows of some keys. */
+        CHOSEN_ROWS,
+        /** It prints all lines or rows but the repeated ones. A line may then hold anything. */
+        FIRST_ROWS
+    }
+
+    /** A row as text, and the place of its key in the block. */
+    public record Row(String text, int key) {
+        /** The key of a header, or of a row that is to be printed although it has none. */
+        public static final int NO_KEY = -1;
+    }
+
     /** Keys of one column, in the order of the input. */
     public static final class Block {
         public final KeyBatch keys = new KeyBatch();
         public long[] hashes = new long[0];
         public int column;
+        public String inputName = "";
 
         /** Room for an answer a key, for the sink to use. */
         public boolean[] answers = new boolean[0];
 
-        /** For each key, the whole row that it came from, if the feed keeps rows. */
-        public final List<List<String>> rows = new ArrayList<>();
+        /** The rows that the keys came from, if the input has rows and they are of use. */
+        public final List<Row> rows = new ArrayList<>();
     }
 
     /** Works on a block, which is reused afterwards. */
@@ -46,26 +62,26 @@ public final class KeyFeed {
     private static final int CHARACTERS_A_BLOCK = 32 << 10;
 
     private final Terminal terminal;
-    private final Input input;
-    private final TableOptions options;
+    private final KeyFiles files;
     private final BatchHasher hasher;
-    private final @Nullable TableReader table;
+    private final Use use;
     private final BlockingQueue<Block> empty;
     private final BlockingQueue<Block> filled;
     private final Block end = new Block();
-    private boolean keepRows;
     private volatile @Nullable Throwable failure;
+
+    /** How the first input's rows are written, which those of the others must follow. */
+    private @Nullable String rowForm;
+
     private long paddedKeys;
     private String firstPadded = "";
 
-    public KeyFeed(Terminal terminal, Input input, TableOptions options, BatchHasher hasher) throws IOException {
+    public KeyFeed(Terminal terminal, KeyFiles files, BatchHasher hasher, Use use) {
         this.terminal = terminal;
-        this.input = input;
-        this.options = options;
+        this.files = files;
         this.hasher = hasher;
-        this.table =
-                options.columns().isEmpty() ? null : TableReader.open(input, options.columns(), options.headerLine());
-        int blocks = SPARE_BLOCKS + options.columns().size();
+        this.use = use;
+        int blocks = SPARE_BLOCKS + files.columns().size();
         this.empty = new ArrayBlockingQueue<>(blocks);
         this.filled = new ArrayBlockingQueue<>(blocks + 1);
         for (int i = 0; i < blocks; i++) {
@@ -73,25 +89,24 @@ public final class KeyFeed {
         }
     }
 
-    /** Makes blocks carry whole rows, and returns the table for its header. */
-    public TableReader keepRows() {
-        if (table == null) {
-            throw new CommandException("--rows goes with --column");
+    /** Passes every key to the sink. If this returns, all inputs have been read without a fault. */
+    public void run(boolean showProgress, Sink sink) throws IOException {
+        for (KeyFiles.Source source : files.sources()) {
+            try (Input input = source.open()) {
+                run(input, showProgress, sink);
+            }
         }
-        keepRows = true;
-        return table;
     }
 
-    /** Passes every key to the sink. If this returns, the whole input has been read without a fault. */
-    public void run(boolean showProgress, Sink sink) throws IOException {
-        Thread reader = new Thread(this::read, "reader");
+    private void run(Input input, boolean showProgress, Sink sink) throws IOException {
+        paddedKeys = 0;
+        Thread reader = new Thread(() -> read(input), "reader");
         reader.setDaemon(true);
         reader.start();
         try (Progress progress = Progress.reading(terminal, input, showProgress)) {
             for (Block block = filled.take(); block != end; block = filled.take()) {
                 sink.accept(block);
                 progress.advance(block.keys.count());
-                notePadding(block);
                 empty.add(block);
             }
         } catch (InterruptedException e) {
@@ -103,22 +118,9 @@ public final class KeyFeed {
         rethrowFailure();
         if (paddedKeys > 0 && hasher.keepsSpaces()) {
             terminal.warn(input.name() + " has " + Numbers.keys(paddedKeys) + " with surrounding spaces, first on "
-                    + firstPadded + "; spaces are part of a key unless the filter is built with --trim");
+                    + firstPadded + "; spaces are part of a key unless "
+                    + (use == Use.FIRST_ROWS ? "--trim is given" : "the filter is built with --trim"));
         }
-    }
-
-    private void notePadding(Block block) {
-        KeyBatch keys = block.keys;
-        if (paddedKeys == 0 && keys.paddedKeys() > 0) {
-            int key = keys.firstPadded();
-            firstPadded = "line " + keys.line(key)
-                    + (table == null
-                            ? ""
-                            : " in column "
-                                    + InputException.quote(table.columns().get(block.column))) + ": "
-                    + InputException.quote(keys.text(key));
-        }
-        paddedKeys += keys.paddedKeys();
     }
 
     private void rethrowFailure() throws IOException {
@@ -130,12 +132,12 @@ public final class KeyFeed {
         }
     }
 
-    private void read() {
+    private void read(Input input) {
         try {
-            if (table == null) {
-                readLines();
+            if (files.columns().isEmpty()) {
+                readLines(input);
             } else {
-                readTable(table);
+                readRows(input, RowReader.open(input, files.dialect(), files.columns(), terminal::warn));
             }
         } catch (IOException | InterruptedException | RuntimeException | Error e) {
             failure = e;
@@ -144,57 +146,94 @@ public final class KeyFeed {
         }
     }
 
-    private void readLines() throws IOException, InterruptedException {
-        LineReader lines = new LineReader(input);
-        boolean check = !options.isWholeLines();
-        for (Block block = empty.take(); lines.read(block.keys); block = empty.take()) {
-            if (check) {
-                ForgottenColumn.check(input.name(), block.keys).ifPresent(terminal::warn);
-                check = false;
+    private void readLines(Input input) throws IOException, InterruptedException {
+        LineReader lines = new LineReader(input, files.dialect().comment());
+        LineCheck check = new LineCheck(input, files.dialect(), terminal::warn);
+        Block block = empty.take();
+        for (; lines.read(block.keys); block = empty.take()) {
+            if (use != Use.FIRST_ROWS) {
+                notePadding(block.keys, "");
             }
-            send(block);
+            if (!files.wholeLines() && use == Use.FIRST_ROWS) {
+                check.checkRows(block.keys);
+            } else if (!files.wholeLines()) {
+                check.checkKeys(block.keys);
+            }
+            send(input, block);
         }
+        empty.add(block);
     }
 
-    private void readTable(TableReader rows) throws IOException, InterruptedException {
-        Block[] blocks = new Block[options.columns().size()];
+    private void readRows(Input input, RowReader rows) throws IOException, InterruptedException {
+        List<String> columns = rows.columns();
+        Block[] blocks = new Block[columns.size()];
+        List<Row> header = use == Use.KEYS ? List.of() : headerToPrint(input, rows);
         long rowsWithoutKey = 0;
-        for (boolean more = true; more; ) {
+        for (boolean more = true; more; header = List.of()) {
             for (int column = 0; column < blocks.length; column++) {
                 blocks[column] = empty.take();
                 blocks[column].column = column;
                 blocks[column].keys.clear();
                 blocks[column].rows.clear();
+                blocks[column].rows.addAll(header);
             }
-            long characters = 0;
-            while (characters < CHARACTERS_A_BLOCK && (more = rows.next())) {
+            for (long characters = 0; characters < CHARACTERS_A_BLOCK && (more = rows.next()); ) {
                 for (Block block : blocks) {
                     String cell = rows.cell(block.column);
                     boolean added = block.keys.add(cell, rows.line());
                     characters += cell.length() + 1;
-                    if (keepRows && added) {
-                        block.rows.add(rows.row());
-                        characters +=
-                                rows.row().stream().mapToInt(String::length).sum();
-                    } else if (keepRows) {
-                        rowsWithoutKey++;
+                    rowsWithoutKey += added ? 0 : 1;
+                    if (use == Use.FIRST_ROWS || (use == Use.CHOSEN_ROWS && added)) {
+                        Row row = new Row(rows.text(), added ? block.keys.count() - 1 : Row.NO_KEY);
+                        block.rows.add(row);
+                        characters += row.text().length();
                     }
+                }
+                if (rows.mayWait()) {
+                    break;
                 }
             }
             for (Block block : blocks) {
-                send(block);
+                notePadding(block.keys, " in column " + InputException.quote(columns.get(block.column)));
+                send(input, block);
             }
         }
-        if (rowsWithoutKey > 0) {
-            terminal.warn("rows left out because their key is empty: " + Numbers.count(rowsWithoutKey));
+        if (rowsWithoutKey > 0 && use != Use.KEYS) {
+            terminal.warn(input.name() + ": rows " + (use == Use.FIRST_ROWS ? "kept" : "left out")
+                    + " because their key is empty: " + Numbers.count(rowsWithoutKey));
         }
     }
 
-    private void send(Block block) throws InputException {
+    /** The rows of all inputs are printed as one table, under the first input's header. */
+    private List<Row> headerToPrint(Input input, RowReader rows) throws InputException {
+        String form = rows.format() + " " + rows.header().orElse("");
+        if (rowForm == null) {
+            rowForm = form;
+            return rows.header().map(text -> new Row(text, Row.NO_KEY)).stream().toList();
+        }
+        if (!form.equalsIgnoreCase(rowForm)) {
+            throw new InputException(
+                    input.name(),
+                    "has another header or separator than the first input, so their rows do not make one table; run"
+                            + " the command for each file");
+        }
+        return List.of();
+    }
+
+    private void notePadding(KeyBatch keys, String place) {
+        if (paddedKeys == 0 && keys.paddedKeys() > 0) {
+            int key = keys.firstPadded();
+            firstPadded = "line " + keys.line(key) + place + ": " + InputException.quote(keys.text(key));
+        }
+        paddedKeys += keys.paddedKeys();
+    }
+
+    private void send(Input input, Block block) throws InputException {
         if (block.hashes.length < block.keys.count()) {
             block.hashes = new long[block.keys.count() * 5 / 4];
             block.answers = new boolean[block.hashes.length];
         }
+        block.inputName = input.name();
         hasher.hash(input.name(), block.keys, block.hashes);
         filled.add(block);
     }

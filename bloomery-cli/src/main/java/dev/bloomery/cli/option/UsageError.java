@@ -59,6 +59,16 @@ public final class UsageError {
                 || !error.getCommandLine().getSubcommands().isEmpty()) {
             return "unknown command" + (mayShow(word, words) ? " '" + word + "'" : "") + hint;
         }
+        // Where any number of files may follow, picocli takes a word that is no file for the end of them.
+        for (ArgSpec files : error.getCommandLine().getCommandSpec().positionalParameters()) {
+            if (files.isMultiValue() && !word.startsWith("-")) {
+                try {
+                    Values.file(word);
+                } catch (Values.Wanted wanted) {
+                    return name(files) + " takes " + wanted.getMessage();
+                }
+            }
+        }
         return "argument " + (words.lastIndexOf(word) + 1) + " is one too many (a value with spaces needs quotes)";
     }
 

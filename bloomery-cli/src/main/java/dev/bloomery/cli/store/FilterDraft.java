@@ -7,11 +7,13 @@ import dev.bloomery.CuckooFilter;
 import dev.bloomery.FilterBuilder;
 import dev.bloomery.FilterFullException;
 import dev.bloomery.FilterKind;
+import dev.bloomery.FilterPlan;
 import dev.bloomery.GrowingFilter;
 import dev.bloomery.KeyType;
 import dev.bloomery.LocalFilter;
 import dev.bloomery.cli.keys.HashSpool;
 import dev.bloomery.cli.terminal.CommandException;
+import dev.bloomery.cli.terminal.Numbers;
 import dev.bloomery.cli.terminal.Progress;
 import dev.bloomery.cli.terminal.Terminal;
 import dev.bloomery.internal.Internals;
@@ -104,7 +106,11 @@ public final class FilterDraft implements Closeable {
             case CUCKOO -> CuckooFilter.builder(keyType);
             case WINDOW -> throw new IllegalArgumentException("a time window is built through the Java API");
         };
-        return builder.expectedKeys(capacity).fpp(fpp).build();
+        builder.expectedKeys(capacity).fpp(fpp);
+        return Heap.allocate(
+                "a filter for " + Numbers.keys(capacity) + " at " + Numbers.rate(fpp),
+                () -> FilterPlan.of(kind, capacity, fpp).bytes(),
+                builder::build);
     }
 
     @Override

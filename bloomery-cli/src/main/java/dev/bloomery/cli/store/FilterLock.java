@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import dev.bloomery.LocalFilter;
 import dev.bloomery.cli.terminal.CommandException;
 import dev.bloomery.cli.terminal.ErrorLine;
+import dev.bloomery.internal.format.AtomicFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -42,6 +43,11 @@ public final class FilterLock implements Closeable {
 
     /** Waits for the lock on a filter, which need not exist yet. */
     public static FilterLock acquire(Path path) throws IOException {
+        return acquireThroughSignals(path).guardedAgainstSignals();
+    }
+
+    /** As {@link #acquire}, for a holder that still writes, and closes the lock, while the process is stopping. */
+    static FilterLock acquireThroughSignals(Path path) throws IOException {
         Path filter = destination(path);
         Path lockFile = filter.resolveSibling("." + filter.getFileName() + ".lock");
         while (true) {
@@ -51,7 +57,7 @@ public final class FilterLock implements Closeable {
             try {
                 reopened.tryLock();
             } catch (OverlappingFileLockException sameFile) {
-                return new FilterLock(filter, lockFile, held, reopened).guardedAgainstSignals();
+                return new FilterLock(filter, lockFile, held, reopened);
             }
             reopened.close();
             held.close();
@@ -89,12 +95,16 @@ public final class FilterLock implements Closeable {
     }
 
     /** Replaces the filter file, all at once. */
-    public synchronized void write(LocalFilter<?> contents) throws IOException {
+    public void write(LocalFilter<?> contents) throws IOException {
+        write(contents::writeTo);
+    }
+
+    synchronized void write(AtomicFile.Content content) throws IOException {
         if (givenUp) {
             throw new InterruptedIOException("interrupted; " + filter + " is unchanged");
         }
         try {
-            contents.writeTo(filter);
+            AtomicFile.replace(filter, content);
         } catch (IOException e) {
             throw new IOException("cannot write " + filter + ", which is unchanged: " + ErrorLine.of(e), e);
         }

@@ -82,7 +82,8 @@ public record FilterOnDisk(Path path, Terminal terminal, SecretOptions secret) i
             BatchHasher hasher, HashSpool hashes, String step, Function<MutableTable, HashSpool.Sink> change)
             throws IOException {
         try (FilterLock lock = FilterLock.acquire(path)) {
-            LocalFilter<?> filter = FilterFile.read(path, hasher.keyType());
+            LocalFilter<?> filter =
+                    Heap.allocate(name(), Files.size(path), () -> FilterFile.read(path, hasher.keyType()));
             requireSeed(filter, hasher);
             try (Progress progress = Progress.over(terminal, step, hashes.count())) {
                 hashes.drain(progress, change.apply(Internals.table(filter)));

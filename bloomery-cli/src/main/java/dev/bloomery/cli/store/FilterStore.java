@@ -2,8 +2,10 @@ package dev.bloomery.cli.store;
 
 import dev.bloomery.FilterInfo;
 import dev.bloomery.FilterStats;
+import dev.bloomery.cli.input.KeyFiles;
 import dev.bloomery.cli.keys.BatchHasher;
 import dev.bloomery.cli.keys.KeyFeed;
+import dev.bloomery.cli.terminal.Terminal;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Map;
@@ -22,6 +24,10 @@ public interface FilterStore extends Closeable {
     /** Keys that are still to be read. */
     interface Keys {
         void feed(BatchHasher hasher, KeyFeed.Sink sink) throws IOException;
+
+        static Keys of(KeyFiles files, Terminal terminal) {
+            return (hasher, sink) -> new KeyFeed(terminal, files, hasher, KeyFeed.Use.KEYS).run(true, sink);
+        }
     }
 
     /** How many keys were added, and the filter's state afterwards. */

@@ -1,11 +1,9 @@
 package dev.bloomery.cli.trial;
 
-import dev.bloomery.cli.input.Input;
-import dev.bloomery.cli.input.InputException;
-import dev.bloomery.cli.input.KeyBatch;
-import dev.bloomery.cli.input.LineReader;
-import dev.bloomery.cli.input.TableReader;
+import dev.bloomery.cli.input.Dialect;
+import dev.bloomery.cli.input.KeyFiles;
 import dev.bloomery.cli.option.DatabaseOptions;
+import dev.bloomery.cli.option.DialectOptions;
 import dev.bloomery.cli.option.InputOptions;
 import dev.bloomery.cli.option.RedisAddress;
 import dev.bloomery.cli.option.Values;
@@ -20,7 +18,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -47,30 +44,31 @@ import picocli.CommandLine.Option;
             "  bloomery trial --jdbc jdbc:mysql://localhost/shop --table users --follow"
         })
 public final class TrialCommand implements Callable<Integer> {
-    private static final int MOST_LOOKUPS = 1_000_000;
-    private static final long MOST_LOOKUP_BYTES = 200_000_000;
     private static final double SECONDS_FOR_GENERATED = 6;
     private static final double SECONDS_FOR_GIVEN = 60;
 
-    @Option(names = "--csv", paramLabel = "FILE", description = "Load this CSV or TSV table into a scratch database.")
-    @Nullable
-    Path csv;
+    @Option(
+            names = "--csv",
+            arity = "1..*",
+            paramLabel = "FILE",
+            description = "Load these CSV, TSV or JSON Lines files into a scratch database, as one table.")
+    List<Path> csv = new ArrayList<>();
 
     @Mixin
     DatabaseOptions database = new DatabaseOptions();
 
     @Option(
             names = {"-c", "--column"},
-            paramLabel = "C",
+            paramLabel = "NAME|NUMBER",
             description = "A column to try; repeatable. Default: all.")
     List<String> columns = new ArrayList<>();
 
     @Option(
             names = "--lookups",
+            arity = "1..*",
             paramLabel = "KEYS",
             description = "Look up these keys, one a line (- for standard input). Default: made-up keys, 90%% absent.")
-    @Nullable
-    Path lookups;
+    List<Path> lookups = new ArrayList<>();
 
     @Option(
             names = "--redis",
@@ -101,8 +99,8 @@ public final class TrialCommand implements Callable<Integer> {
     @Mixin
     InputOptions text = new InputOptions();
 
-    @Option(names = "--header-line", paramLabel = "N", description = "The header's line in --csv. Default: found.")
-    int headerLine;
+    @Mixin
+    DialectOptions written = new DialectOptions();
 
     @Option(names = "--json", description = "Print the report as JSON.")
     boolean json;
@@ -117,8 +115,10 @@ public final class TrialCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, SQLException {
         checkOptions();
-        double limit = seconds != null ? seconds : lookups == null ? SECONDS_FOR_GENERATED : SECONDS_FOR_GIVEN;
-        List<String> keys = lookups == null ? List.of() : readLookups(lookups);
+        double limit = seconds != null ? seconds : lookups.isEmpty() ? SECONDS_FOR_GENERATED : SECONDS_FOR_GIVEN;
+        Dialect dialect = written.dialect(!csv.isEmpty(), "--csv");
+        List<String> keys =
+                lookups.isEmpty() ? List.of() : GivenLookups.read(text.sources(lookups, terminal), dialect, notes);
         Following following = follow ? new Following(database.log(terminal)) : null;
         Report report;
         try (RedisStore store = redis == null ? null : RedisAddress.connect(redis, terminal);
@@ -127,7 +127,7 @@ public final class TrialCommand implements Callable<Integer> {
             Trial trial = new Trial(deployment, fpp, Duration.ofNanos((long) (limit * 1e9)), keys, notes, progress);
             report = database.isGiven()
                     ? database.read(terminal, (source, table) -> trial.run(Subject.find(source, table, columns)))
-                    : onScratchDatabase(trial);
+                    : onScratchDatabase(trial, dialect);
         } finally {
             if (following != null) {
                 following
@@ -144,15 +144,13 @@ public final class TrialCommand implements Callable<Integer> {
     }
 
     private void checkOptions() {
-        require(csv == null || !database.isGiven(), "give --csv or --jdbc, not both");
+        require(csv.isEmpty() || !database.isGiven(), "give --csv or --jdbc, not both");
         database.requireConsistent();
         require(!follow || database.isGiven(), "--follow needs --jdbc and --table");
         require(
-                csv == null || !csv.toString().equals("-") || !csv.equals(lookups),
+                !csv.contains(InputOptions.STANDARD_INPUT) || !lookups.contains(InputOptions.STANDARD_INPUT),
                 "--csv and --lookups cannot both read standard input; name a file for one");
-        require(headerLine == 0 || csv != null, "--header-line goes with --csv");
         require(seconds == null || seconds > 0, "--seconds is " + seconds + "; it must be above 0");
-        require(headerLine >= 0, "--header-line is " + headerLine + "; lines are counted from 1");
     }
 
     private static void require(boolean condition, String otherwise) {
@@ -161,46 +159,13 @@ public final class TrialCommand implements Callable<Integer> {
         }
     }
 
-    private Report onScratchDatabase(Trial trial) throws IOException, SQLException {
+    private Report onScratchDatabase(Trial trial, Dialect dialect) throws IOException, SQLException {
         try (ScratchDatabase scratch = new ScratchDatabase()) {
-            if (csv == null) {
+            if (csv.isEmpty()) {
                 return trial.run(SampleTable.create(scratch, columns));
             }
-            Input input = text.open(csv, terminal);
-            try (TableReader reader = TableReader.open(input, columns, headerLine)) {
-                return trial.run(CsvTable.load(scratch, input.name(), reader, !columns.isEmpty(), notes));
-            }
+            KeyFiles files = new KeyFiles(text.sources(csv, terminal), dialect, columns, false);
+            return trial.run(CsvTable.load(scratch, files, notes));
         }
-    }
-
-    private List<String> readLookups(Path file) throws IOException {
-        Input input = text.open(file, terminal);
-        List<String> keys = new ArrayList<>();
-        long bytes = 0;
-        long padded = 0;
-        try (LineReader reader = new LineReader(input)) {
-            KeyBatch batch = new KeyBatch();
-            while (reader.read(batch)) {
-                padded += batch.paddedKeys();
-                for (int i = 0; i < batch.count(); i++) {
-                    bytes += batch.length(i);
-                    keys.add(batch.text(i));
-                }
-                if (keys.size() > MOST_LOOKUPS || bytes > MOST_LOOKUP_BYTES) {
-                    keys.subList(Math.min(keys.size(), MOST_LOOKUPS), keys.size())
-                            .clear();
-                    notes.add(String.format(Locale.ROOT, "Only the first %,d lookups were read.", keys.size()));
-                    break;
-                }
-            }
-        }
-        if (keys.isEmpty()) {
-            throw new InputException(input.name(), "has no keys; give one a line, or leave out --lookups");
-        }
-        if (padded > 0) {
-            notes.add(String.format(
-                    Locale.ROOT, "Spaces around a lookup, on %,d of the lines, are part of the key.", padded));
-        }
-        return keys;
     }
 }

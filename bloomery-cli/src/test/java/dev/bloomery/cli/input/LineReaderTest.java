@@ -57,8 +57,8 @@ class LineReaderTest {
             }
             int step = round % 4 == 0 ? Integer.MAX_VALUE : 1 + random.nextInt(20);
             List<String> actual = new ArrayList<>();
-            try (LineReader reader =
-                    new LineReader(Input.of("keys", trickle(text.toString().getBytes(UTF_8), step), UTF_8))) {
+            try (LineReader reader = new LineReader(
+                    Input.of("keys", trickle(text.toString().getBytes(UTF_8), step), UTF_8), Dialect.NOT_GIVEN)) {
                 KeyBatch batch = new KeyBatch();
                 while (reader.read(batch)) {
                     for (int i = 0; i < batch.count(); i++) {
@@ -73,18 +73,22 @@ class LineReaderTest {
     @Test
     void undecodableBytesNameTheirLine() {
         byte[] latin1 = ("ok\r\n".repeat(50_000) + "\ncafé\nok\n").getBytes(ISO_8859_1);
-        assertThatThrownBy(() -> keys(latin1, UTF_8)).hasMessageContainingAll("line 50002", "UTF-8", "--encoding");
+        assertThatThrownBy(() -> keys(latin1, UTF_8))
+                .hasMessageContainingAll("line 50002", "UTF-8", "--encoding", "applies to the whole file");
         assertThatThrownBy(() -> keys(latin1, Charset.forName("US-ASCII"))).hasMessageContaining("line 50002");
         assertThatThrownBy(() -> keys(new byte[] {'a', '\n', (byte) 0xc3}, UTF_8))
                 .hasMessageContaining("line 2");
     }
 
     @Test
-    void utf16IsNotTakenForUtf8() {
-        for (Charset charset : List.of(UTF_16, UTF_16LE)) {
-            assertThatThrownBy(() -> keys("ada\nbob\n".getBytes(charset), UTF_8))
-                    .hasMessageContainingAll("line 1", "--encoding UTF-16");
+    void onlyAByteOrderMarkStandsInForTheEncoding() throws IOException {
+        for (String encoding : List.of("UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE", "UTF-8")) {
+            byte[] marked = "\uFEFFada\r\nzoë\r\n".getBytes(Charset.forName(encoding));
+            assertThat(keys(marked, UTF_8)).containsExactly("ada", "zoë");
+            assertThat(keys(marked, ISO_8859_1)).containsExactly("ada", "zoë");
         }
+        assertThatThrownBy(() -> keys("ada\nbob\n".getBytes(UTF_16LE), UTF_8))
+                .hasMessageContainingAll("line 1", "--encoding UTF-16");
     }
 
     @Test
@@ -113,7 +117,7 @@ class LineReaderTest {
 
     private static List<String> keys(byte[] bytes, Charset charset) throws IOException {
         List<String> keys = new ArrayList<>();
-        try (LineReader reader = new LineReader(Input.of("keys", trickle(bytes, 50_000), charset))) {
+        try (LineReader reader = new LineReader(Input.of("keys", trickle(bytes, 50_000), charset), Dialect.NOT_GIVEN)) {
             for (KeyBatch batch = new KeyBatch(); reader.read(batch); ) {
                 IntStream.range(0, batch.count()).mapToObj(batch::text).forEach(keys::add);
             }

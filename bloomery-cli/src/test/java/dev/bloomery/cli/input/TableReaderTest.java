@@ -9,6 +9,8 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -24,6 +26,8 @@ class TableReaderTest {
                 "id|name\n1|Ada\n2|Hopper, G\n",
                 "\"id\";\"name\"\n\"1\";\"Ada\"\n\"2\";\"Hopper, G\"\n",
                 "id, name\n1, Ada\n2, \"Hopper, G\"\n",
+                "id,name\n\"1\"\t,\"Ada\"\t\n2\t,\"Hopper, G\" \n",
+                "id,name\n1,Ada,\n2,\"Hopper, G\",\n",
                 "sep=;\nid;name\n1;Ada\n2;Hopper, G\n",
                 "Staff, by name\n\nid,name\n1,Ada\n2,\"Hopper, G\"\n",
                 "\"Staff\" list\nid,name\n1,Ada\n2,\"Hopper, G\"\n",
@@ -69,8 +73,7 @@ class TableReaderTest {
 
     @Test
     void withoutNamesAllColumnsAreRead() throws IOException {
-        try (TableReader table =
-                TableReader.open(input("Staff;;\nid;name;city\n1;Ada;A, B\n".getBytes(UTF_8)), List.of())) {
+        try (RowReader table = open("Staff;;\nid;name;city\n1;Ada;A, B\n".getBytes(UTF_8), List.of())) {
             assertThat(table.columns()).containsExactly("id", "name", "city");
             assertThat(table.next()).isTrue();
             assertThat(table.cell(2)).isEqualTo("A, B");
@@ -78,10 +81,58 @@ class TableReaderTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "id,name\n1,Ada,\n2,Bob,\n3,Cy,\n",
+                "id,name\n1,Ada,,,\n2,Bob,,,\n3,Cy,,,\n",
+                "id,name,\n1,Ada,\n2,Bob,\n3,Cy,\n",
+                ",name\n1,Ada\n2,Bob\n3,Cy\n",
+                "Exported,today\nBy,me\n\nid,name\n1,Ada\n2,Bob\n3,Cy\n",
+                "Staff\nid;name\n1;Ada\n\n2;Bob\n3;Cy\n"
+            })
+    void theSameHeaderIsFoundByNameByNumberAndWithoutEither(String table) throws IOException {
+        assertThat(cells(table, "name")).containsExactly("Ada", "Bob", "Cy");
+        assertThat(cells(table, "2")).containsExactly("Ada", "Bob", "Cy");
+        try (RowReader all = open(table.getBytes(UTF_8), List.of())) {
+            assertThat(all.columns()).endsWith("name");
+            assertThat(all.next()).isTrue();
+            assertThat(all.cell(all.columns().size() - 1)).isEqualTo("Ada");
+        }
+    }
+
+    @Test
+    void rowsThatAreAllTooWideDoNotReplaceTheHeader() throws IOException {
+        try (RowReader all = open("id,name\n1,Ada,x\n2,Bob,y\n3,Cy,z\n".getBytes(UTF_8), List.of())) {
+            assertThatThrownBy(all::next).hasMessageContainingAll("line 2", "3 cells");
+        }
+    }
+
+    @Test
+    void wideTablesGetShortErrorsThatNameTheLimit() throws IOException {
+        assertThat(cells(wide(16_384), "h16383")).containsExactly("v16383");
+        assertThatThrownBy(() -> cells(wide(16_000), "mail"))
+                .hasMessageContainingAll("no column 'mail'", "'h0'", "more")
+                .message()
+                .hasSizeLessThan(350);
+        for (String column : List.of("h0", "h99999", "7")) {
+            assertThatThrownBy(() -> cells(wide(100_000), column)).hasMessageContainingAll("line 1", "limit of 16,384");
+        }
+        assertThatThrownBy(() -> cells("a,b\n" + "1,2\n".repeat(200) + "x,".repeat(20_000), "a"))
+                .hasMessageContainingAll("line 202", "limit of 16,384");
+    }
+
+    private static String wide(int columns) {
+        String header = IntStream.range(0, columns).mapToObj(i -> "h" + i).collect(Collectors.joining(","));
+        return header + "\n" + header.replace('h', 'v') + "\n";
+    }
+
     @Test
     void brokenRowsNameTheirLine() {
         assertThatThrownBy(() -> cells("Staff\nid,name\n1,Ada\n2,\"Bob\n3,Cy\n", "id"))
                 .hasMessageContainingAll("line 4", "quote");
+        assertThatThrownBy(() -> cells("id,name,note\n\n\n1,\"A\nda\",\"open\n2,Bob,x\n", "id"))
+                .hasMessageContainingAll("line 5", "quote");
         assertThatThrownBy(() -> cells("name,id\nAda,1\nHopper, G,2\n", "id"))
                 .hasMessageContainingAll("line 3", "3 cells");
         byte[] latin1 = ("id,name\n" + "1,a\n".repeat(500) + "2,é\n").getBytes(ISO_8859_1);
@@ -95,7 +146,7 @@ class TableReaderTest {
 
     private static List<String> cells(byte[] bytes, String column) throws IOException {
         List<String> cells = new ArrayList<>();
-        try (TableReader table = TableReader.open(input(bytes), List.of(column))) {
+        try (RowReader table = open(bytes, List.of(column))) {
             while (table.next()) {
                 cells.add(table.cell(0));
             }
@@ -103,7 +154,8 @@ class TableReaderTest {
         return cells;
     }
 
-    private static Input input(byte[] bytes) {
-        return Input.of("table.csv", new ByteArrayInputStream(bytes), UTF_8);
+    private static RowReader open(byte[] bytes, List<String> columns) throws IOException {
+        Input input = Input.of("table.csv", new ByteArrayInputStream(bytes), UTF_8);
+        return RowReader.open(input, Dialect.DEFAULT, columns, warning -> {});
     }
 }

@@ -124,6 +124,41 @@ class TrialCommandTest {
     }
 
     @Test
+    void tablesAreReadAsBuildReadsThem() throws IOException {
+        Path trailing = file("time,order\n2024-01-02,A1,\n2024-01-03,A2,\n2024-01-04,A3,\n");
+        Path json = file("{\"order\": \"A4\", \"time\": null}\n");
+        TrialRun both = TrialRun.of("--csv", trailing, json, "--lookups", file("A1\n"), file("A4\nA5\n"), "--json");
+        assertThat(both.each("column")).containsExactly("time", "order");
+        assertThat(both.json().get("rows").getAsLong()).isEqualTo(4);
+        assertThat(both.counts("found")).containsExactly(0L, 2L);
+
+        Path hosts = file("# hosts\n0.0.0.0 a.example\n0.0.0.0 b.example # new\n");
+        TrialRun list = TrialRun.of(
+                "--csv",
+                hosts,
+                "--no-header",
+                "--separator",
+                "space",
+                "--comment",
+                "#",
+                "-c",
+                2,
+                "--lookups",
+                file("# asked\na.example\nb.example\n"),
+                "--json");
+        assertThat(list.counts("lookups")).containsExactly(2L);
+        assertThat(list.counts("found")).containsExactly(2L);
+    }
+
+    @Test
+    void aFirstRowThatLooksLikeDataIsPointedOut() throws IOException {
+        Path table = file("1,a.example\n2,b.example\n3,c.example\n");
+        TrialRun run = TrialRun.of("--csv", table, "--lookups", table, "--json");
+
+        assertThat(String.join("\n", run.notes())).contains("use --no-header", "seem to hold more than a key");
+    }
+
+    @Test
     void emptyInputsAreErrors() throws IOException {
         assertThat(TrialRun.of("--csv", file("a,b\n")).error()).contains("no rows");
         assertThat(TrialRun.of("--lookups", file("\n")).error()).contains("no keys");

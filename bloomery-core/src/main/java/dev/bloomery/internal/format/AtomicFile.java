@@ -13,7 +13,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Objects;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** Replaces a file in one step: the content goes to a new file beside it, to the disk, and then takes its name. */
 public final class AtomicFile {
@@ -37,17 +36,18 @@ public final class AtomicFile {
             throw new NoSuchFileException(path.toString(), null, "its folder does not exist");
         }
         boolean posix = target.getFileSystem().supportedFileAttributeViews().contains("posix");
-        Path temporary = folder.resolve(
-                ".bloomery-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
+        Leftovers.removeFrom(folder);
+        Path temporary = Leftovers.newFileIn(folder);
         try {
             try (FileChannel file = FileChannel.open(temporary, CREATE_NEW, WRITE)) {
+                Leftovers.markInUse(file);
                 if (exists && posix) {
                     Files.setPosixFilePermissions(temporary, Files.getPosixFilePermissions(target));
                 }
                 content.writeTo(Channels.newOutputStream(file));
                 file.force(true);
+                Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
             }
-            Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(temporary);
         }
