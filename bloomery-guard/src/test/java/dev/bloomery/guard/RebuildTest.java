@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
@@ -104,6 +105,19 @@ class RebuildTest {
     }
 
     @Test
+    void rowsThatTheLoaderHidesStartNoRebuild() {
+        AtomicInteger checks = new AtomicInteger();
+        store.atAudit = key -> checks.incrementAndGet();
+        start(store.automatic());
+
+        Waits.until(() -> {
+            LongStream.range(0, 500).forEach(key -> guard.getUncached(key, softDeleted -> Optional.empty()));
+            return checks.get() >= 10;
+        });
+        assertThat(store.scans).hasValue(1);
+    }
+
+    @Test
     void deletesOfAQuarterOfTheRowsStartARebuild() {
         start(store.automatic());
         LongStream.range(0, 1000).forEach(key -> guard.delete(key, () -> store.keys.remove(key)));
@@ -146,8 +160,11 @@ class RebuildTest {
                 scans.add(System.nanoTime());
             }
         };
+        // Each scan finds these keys, and each lookup and each check of one comes just after its delete.
+        store.atAudit = store.keys::remove;
         Waits.until(() -> {
-            LongStream.range(0, 100).forEach(key -> guard.getUncached(key, softDeleted -> Optional.empty()));
+            LongStream.range(0, 100).forEach(store.keys::add);
+            LongStream.range(0, 100).forEach(key -> guard.getUncached(key, deleted -> Optional.empty()));
             return scans.size() >= 6;
         });
 

@@ -8,12 +8,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One filter, with the way its keys fold and the keys that this process is writing. */
 public final class Column {
+    private static final int MISSED_KEYS = 8;
+
     public final int index;
     public final String name;
     public final GuardFilter filter;
@@ -23,6 +27,7 @@ public final class Column {
     private final Function<Object, @Nullable Object> fold;
     private final KeyHasher<Object> slots;
     private final Map<Long, Integer> openWrites = new ConcurrentHashMap<>();
+    private final AtomicReferenceArray<@Nullable Object> missed = new AtomicReferenceArray<>(MISSED_KEYS);
     private volatile @Nullable Object sample;
 
     /** See {@link GuardStats}. Every lookup adds to exactly one of the first six. */
@@ -122,6 +127,24 @@ public final class Column {
         if (sample == null) {
             sample = key;
         }
+    }
+
+    /** Counts a key that passed the filter, and for which a loader found nothing. */
+    public void miss(Object key) {
+        missed.set(ThreadLocalRandom.current().nextInt(MISSED_KEYS), kept(key));
+        counters.falsePositives.increment();
+    }
+
+    /** A few of the keys that were missed since the last call. */
+    public List<Object> takeMissed() {
+        List<Object> keys = new ArrayList<>();
+        for (int i = 0; i < MISSED_KEYS; i++) {
+            Object key = missed.getAndSet(i, null);
+            if (key != null && !keys.contains(key)) {
+                keys.add(key);
+            }
+        }
+        return keys;
     }
 
     public boolean hasSample() {

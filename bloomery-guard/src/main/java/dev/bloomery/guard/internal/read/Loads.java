@@ -115,8 +115,8 @@ public final class Loads {
             }
         }
         for (Lookup lookup : lookups) {
-            if (lookup.verdict == Verdict.MAYBE && lookup.value == null) {
-                counters.falsePositives.increment();
+            if (lookup.verdict == Verdict.MAYBE && lookup.value == null && lookup.key != null) {
+                column.miss(lookup.key);
             } else if (lookup.verdict == Verdict.NO) {
                 counters.shadowRejections.increment();
                 if (lookup.value != null && lookup.key != null) {

@@ -2,8 +2,11 @@ package dev.bloomery.guard.internal.rebuild;
 
 import dev.bloomery.FilterStats;
 import dev.bloomery.guard.internal.Column;
+import dev.bloomery.guard.internal.Source;
 import dev.bloomery.guard.internal.trust.Status;
 import dev.bloomery.guard.internal.trust.Status.Cause;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Watches one column's live filter for reasons to rebuild it. */
@@ -34,6 +37,7 @@ public final class FilterMonitor {
     private long putsAtMeasure;
     private Tally atWindow = new Tally(0, 0);
     private volatile Tally atBuild = atWindow;
+    private volatile boolean rateLooksHigh;
     private volatile boolean rateTooHigh;
     private volatile @Nullable FilterStats measured;
     private volatile @Nullable Status fault;
@@ -50,13 +54,14 @@ public final class FilterMonitor {
             build = liveBuild;
             atBuild = now;
             atWindow = now;
+            rateLooksHigh = false;
             rateTooHigh = false;
             measured = null;
         }
         Tally window = now.minus(atWindow);
         double promised = window.absent() * promisedFpp;
         if (window.falsePositives > promised + DEVIATIONS * (Math.sqrt(promised) + 1)) {
-            rateTooHigh = true;
+            rateLooksHigh = !rateTooHigh;
         } else if (promised >= WINDOW) {
             atWindow = now;
         }
@@ -70,6 +75,35 @@ public final class FilterMonitor {
         } catch (RuntimeException e) {
             fault = new Status(
                     Cause.STORE_UNREACHABLE, "the filter of \"" + column.name + "\" cannot be read: " + e.getMessage());
+        }
+    }
+
+    boolean needsRateCheck() {
+        return rateLooksHigh;
+    }
+
+    /**
+     * A loader also finds nothing for a row that its query hides, such as a soft-deleted one, and every new filter would have that
+     * key again. So a high rate counts only if the store has none of the keys that were missed last.
+     */
+    void checkRate(Source source) throws Exception {
+        String checked;
+        synchronized (this) {
+            if (!rateLooksHigh) {
+                return;
+            }
+            rateLooksHigh = false;
+            atWindow = tally();
+            checked = build;
+        }
+        List<Object> missed = column.takeMissed();
+        for (Object key : missed) {
+            if (source.contains(column.index, key)) {
+                return;
+            }
+        }
+        synchronized (this) {
+            rateTooHigh |= !missed.isEmpty() && Objects.equals(checked, build);
         }
     }
 

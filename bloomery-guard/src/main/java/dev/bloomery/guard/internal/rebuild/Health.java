@@ -8,6 +8,7 @@ import dev.bloomery.guard.internal.trust.Trust;
 import dev.bloomery.guard.internal.trust.TrustState;
 import dev.bloomery.guard.spi.GuardRecord.Build;
 import dev.bloomery.guard.spi.GuardRecord.Content;
+import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -17,10 +18,12 @@ public final class Health {
     /** Deletes call for a rebuild when they reach a quarter of the rows, and at least this many. */
     private static final long LEAST_DELETES = 256;
 
+    private final GuardContext guard;
     private final Trust trust;
     private final List<FilterMonitor> monitors;
 
     public Health(GuardContext guard) {
+        this.guard = guard;
         this.trust = guard.trust();
         this.monitors = guard.columns().stream()
                 .map(column -> new FilterMonitor(column, guard.settings().fpp()))
@@ -56,6 +59,21 @@ public final class Health {
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(status);
+    }
+
+    boolean needsRateCheck() {
+        return guard.settings().automaticRebuilds() && monitors.stream().anyMatch(FilterMonitor::needsRateCheck);
+    }
+
+    /** Asks the store whether the false-positive rates that look too high really are. */
+    void checkRates() {
+        for (FilterMonitor monitor : monitors) {
+            try {
+                monitor.checkRate(guard.source());
+            } catch (Exception e) {
+                guard.lifecycle().log(Level.DEBUG, "the false-positive rate cannot be checked: " + e);
+            }
+        }
     }
 
     /** Says why live filters should be replaced, or returns null. */

@@ -69,7 +69,9 @@ public final class Rebuilder {
     public void wakeIfNeeded() {
         Content content = guard.trust().content();
         Lock lock = content == null ? null : content.locks().get(Role.REBUILD);
-        if (!rebuilding && (lock == null || lock.term().isZero()) && policy.need() != null) {
+        if (!rebuilding
+                && (lock == null || lock.term().isZero())
+                && (health.needsRateCheck() || policy.need() != null)) {
             task.wake();
         }
     }
@@ -84,6 +86,9 @@ public final class Rebuilder {
 
     private @Nullable Duration stepInBackground() {
         Rebuild rebuild = paused.getAndSet(null);
+        if (rebuild == null && health.needsRateCheck()) {
+            health.checkRates();
+        }
         if (rebuild == null && (policy.need() == null || !oneAtATime.tryAcquire())) {
             return null;
         }
