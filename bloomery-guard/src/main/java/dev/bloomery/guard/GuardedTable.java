@@ -40,12 +40,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class GuardedTable extends Guarded {
     private final ConnectionSource connections;
+    private final SqlSource source;
     private final Map<List<String>, Guard<?>> guards = new LinkedHashMap<>();
     private final Map<String, Guard<Object>> byColumn = new HashMap<>();
 
-    private GuardedTable(Engine engine, ConnectionSource connections, List<List<String>> groups) {
+    private GuardedTable(Engine engine, ConnectionSource connections, SqlSource source, List<List<String>> groups) {
         super(engine);
         this.connections = connections;
+        this.source = source;
         for (List<String> group : groups) {
             List<String> overlapping = groups.stream()
                     .filter(other -> !other.equals(group) && !Collections.disjoint(lowerCase(other), lowerCase(group)))
@@ -89,6 +91,16 @@ public final class GuardedTable extends Guarded {
 
     private IllegalArgumentException notGuarded(String what) {
         return new IllegalArgumentException(what + " is not guarded; these are: " + stats().keySet());
+    }
+
+    /**
+     * Whether the column can hold NULL, as it was declared when the guard was built. If it cannot, a null that is sent for it
+     * is refused or replaced by the database, so null is never the value to give to {@link #write}.
+     *
+     * @throws GuardException if the table has no such column
+     */
+    public boolean isNullable(String column) {
+        return source.isNullable(column);
     }
 
     /** The stats of each column, and of each group under its columns' names joined by "+". */
@@ -317,7 +329,10 @@ public final class GuardedTable extends Guarded {
                             Objects.requireNonNullElse(staleness, Duration.ZERO),
                             Objects.requireNonNullElse(barrierWait, DEFAULT_BARRIER_WAIT));
             return new GuardedTable(
-                    new Engine(settings(table, source.guardSwitch(), following), source, ticker), connections, chosen);
+                    new Engine(settings(table, source.guardSwitch(), following), source, ticker),
+                    connections,
+                    source,
+                    chosen);
         }
 
         @Override

@@ -126,6 +126,8 @@ class BehindItsBackTest {
                 "MARIADB | bigint | 9007199254740993 | 9007199254740994 | 9007199254740995",
                 "POSTGRESQL | timestamptz | '2026-01-01 10:00:00.1' | '2026-01-01 10:00:00.2' | '2026-01-01 10:00:01'",
                 "MARIADB | datetime(3) | '2026-01-01 10:00:00.1' | '2026-01-01 10:00:00.2' | '2026-01-01 10:00:01'",
+                "MYSQL | bigint | 9007199254740993 | 9007199254740994 | 9007199254740995",
+                "MYSQL | datetime(3) | '2026-01-01 10:00:00.1' | '2026-01-01 10:00:00.2' | '2026-01-01 10:00:01'",
                 "SQLITE | integer | 9 | 10 | 11"
             })
     void theCatchUpFindsARowThatCommitsAfterALaterOne(

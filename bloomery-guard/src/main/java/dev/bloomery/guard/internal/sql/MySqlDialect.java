@@ -42,7 +42,7 @@ final class MySqlDialect implements Dialect {
 
     /** {@code SHOW COLUMNS} would stop at {@code sql_select_limit}. */
     private static final String COLUMNS = "SELECT " + MySqlText.select("column_name")
-            + ", column_type, collation_name FROM information_schema.columns"
+            + ", column_type, collation_name, is_nullable FROM information_schema.columns"
             + " WHERE table_schema = ? AND table_name = ? ORDER BY ordinal_position LIMIT 10000";
 
     private static final Equality EXACT_TEXT = new Equality.Text(MySqlDialect::withoutTrailingWhiteSpace);
@@ -124,7 +124,8 @@ final class MySqlDialect implements Dialect {
                         table,
                         Objects.requireNonNull(MySqlText.read(row, 1)),
                         row.getString(2).toLowerCase(Locale.ROOT),
-                        Objects.requireNonNullElse(row.getString(3), "")));
+                        Objects.requireNonNullElse(row.getString(3), ""),
+                        row.getString(4).equals("YES")));
         if (columns.isEmpty()) {
             transaction.lock(table); // Fails with the server's reason: no such table, or no grant.
         }

@@ -36,14 +36,14 @@ final class PostgresDialect implements Dialect {
     /** Only a nondeterministic collation changes what is equal. */
     private static final String COLUMNS = """
             WITH RECURSIVE chain AS (
-                SELECT attnum, attname, atttypid AS type, atttypmod AS modifier, attcollation
+                SELECT attnum, attname, atttypid AS type, atttypmod AS modifier, attcollation, attnotnull AS required
                 FROM pg_catalog.pg_attribute WHERE attrelid = CAST(? AS regclass) AND attnum > 0 AND NOT attisdropped
               UNION ALL
-                SELECT attnum, attname, typbasetype, typtypmod, attcollation
+                SELECT attnum, attname, typbasetype, typtypmod, attcollation, required OR typnotnull
                 FROM chain JOIN pg_catalog.pg_type t ON t.oid = chain.type AND typtype = 'd')
             SELECT attname,
                    CASE WHEN typname = 'citext' THEN 'citext' ELSE pg_catalog.format_type(t.oid, modifier) END,
-                   CASE WHEN NOT collisdeterministic THEN CAST(collname AS text) ELSE '' END
+                   CASE WHEN NOT collisdeterministic THEN CAST(collname AS text) ELSE '' END, NOT required
             FROM chain JOIN pg_catalog.pg_type t ON t.oid = chain.type AND typtype <> 'd'
             LEFT JOIN pg_catalog.pg_collation c ON c.oid = attcollation
             ORDER BY attnum
@@ -107,7 +107,7 @@ final class PostgresDialect implements Dialect {
         return transaction.list(
                 COLUMNS,
                 List.of(table),
-                row -> new SqlColumn(table, row.getString(1), row.getString(2), row.getString(3)));
+                row -> new SqlColumn(table, row.getString(1), row.getString(2), row.getString(3), row.getBoolean(4)));
     }
 
     @Override

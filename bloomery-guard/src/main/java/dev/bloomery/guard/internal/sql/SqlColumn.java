@@ -9,8 +9,9 @@ import dev.bloomery.guard.UnsupportedColumnException;
  * @param name its name, unquoted
  * @param type its type in the database's words, such as {@code varchar(20)}
  * @param collation its collation, or empty where that does not matter
+ * @param nullable false if it cannot hold NULL
  */
-record SqlColumn(String table, String name, String type, String collation) {
+record SqlColumn(String table, String name, String type, String collation, boolean nullable) {
     UnsupportedColumnException refuseType() {
         return new UnsupportedColumnException(
                 name,

@@ -101,6 +101,11 @@ public final class SqlSource implements Source {
         scanCheck = check;
     }
 
+    /** Whether a column of the table could hold NULL when the guard started. */
+    public boolean isNullable(String column) {
+        return table.find(column).nullable();
+    }
+
     /** The switch that lies beside the table. */
     public GuardSwitch guardSwitch() {
         return new SqlSwitch(

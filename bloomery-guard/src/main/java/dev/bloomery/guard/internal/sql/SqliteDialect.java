@@ -18,6 +18,12 @@ import java.util.function.Consumer;
 final class SqliteDialect implements Dialect {
     private static final Set<String> BUILT_IN = Set.of("BINARY", "NOCASE", "RTRIM");
 
+    /** A table's only primary key column, if it is an INTEGER, is the row's id. That is generated in place of a NULL. */
+    private static final String NOT_NULL = """
+            SELECT name FROM pragma_table_xinfo(?)
+            WHERE "notnull" OR (pk = 1 AND upper(type) = 'INTEGER' AND (SELECT max(pk) FROM pragma_table_xinfo(?)) = 1)
+            """;
+
     @Override
     public Server begin(Connection connection, Consumer<ReadTransaction.Undo> undo) throws SQLException {
         try (Statement statement = connection.createStatement();
@@ -30,13 +36,15 @@ final class SqliteDialect implements Dialect {
     @Override
     public List<SqlColumn> columns(ReadTransaction transaction, String schema, String name, String table)
             throws SQLException {
+        List<String> required = transaction.list(NOT_NULL, List.of(name, name), row -> row.getString(1));
         List<SqlColumn> columns = new ArrayList<>();
         try (Statement statement = transaction.connection.createStatement();
                 ResultSet none = statement.executeQuery("SELECT * FROM " + table + " WHERE 1 = 0")) {
             ResultSetMetaData about = none.getMetaData();
             for (int i = 1; i <= about.getColumnCount(); i++) {
                 String type = about.getColumnTypeName(i).toUpperCase(Locale.ROOT);
-                columns.add(new SqlColumn(table, about.getColumnLabel(i), type, ""));
+                String label = about.getColumnLabel(i);
+                columns.add(new SqlColumn(table, label, type, "", !required.contains(label)));
             }
         }
         return columns;

@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.alibaba.druid.pool.DruidDataSource;
 import dev.bloomery.guard.GuardSwitch;
 import dev.bloomery.guard.GuardedTable;
+import dev.bloomery.guard.TableScan;
 import dev.bloomery.guard.internal.Source;
 import dev.bloomery.testkit.SqlServer;
 import dev.bloomery.testkit.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -68,6 +70,12 @@ class DruidWallTest {
                 assertThat(users.column("name").get("ADA", Optional::of)).isPresent();
                 assertThat(users.column("name").get("Bob", Optional::of)).isEmpty();
             }
+
+            List<String> texts = new ArrayList<>();
+            try (Connection connection = pool.getConnection()) {
+                TableScan.readText(connection, null, "users", List.of("name"), (text, column) -> texts.add(text));
+            }
+            assertThat(texts).hasSizeGreaterThan(100).containsOnly("Ada");
 
             GuardSwitch guardSwitch = source.guardSwitch();
             assertThat(guardSwitch.flips("users")).isZero();

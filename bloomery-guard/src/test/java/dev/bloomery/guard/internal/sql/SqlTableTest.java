@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -25,6 +26,19 @@ import org.junit.jupiter.params.provider.EnumSource;
 class SqlTableTest {
     @TempDir
     Path folder;
+
+    @ParameterizedTest
+    @EnumSource
+    void aTableTellsWhichColumnsCanHoldNull(Databases engine) throws Exception {
+        TestDatabase database = engine.create(folder)
+                .execute("CREATE TABLE t (id integer PRIMARY KEY, required int NOT NULL, free int)");
+        try (GuardedTable table =
+                Databases.guard(database, "t", "id", "required", "free").build()) {
+            assertThat(List.of("id", "required", "free"))
+                    .filteredOn(table::isNullable)
+                    .containsExactly("free");
+        }
+    }
 
     @ParameterizedTest
     @EnumSource(names = {"MARIADB", "MYSQL"})
