@@ -9,16 +9,26 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A filter in this process's memory. One lock orders puts with the changes of generation; lookups take none. */
 public final class LocalFilter implements GuardFilter {
     private final KeyType<Object> keyType;
+    private final Function<BloomFilter<Object>, Predicate<Object>> lookups;
     private volatile @Nullable BloomFilter<Object> live;
+    private volatile @Nullable Predicate<Object> liveLookup;
     private @Nullable BloomFilter<Object> next;
 
     public LocalFilter(KeyType<Object> keyType) {
+        this(keyType, filter -> filter::mightContain);
+    }
+
+    /** {@code lookups} gives a faster form of a filter's {@code mightContain}. */
+    public LocalFilter(KeyType<Object> keyType, Function<BloomFilter<Object>, Predicate<Object>> lookups) {
         this.keyType = keyType;
+        this.lookups = lookups;
     }
 
     public KeyType<Object> keyType() {
@@ -31,13 +41,14 @@ public final class LocalFilter implements GuardFilter {
 
     /** Switches to a complete filter from elsewhere. A successor goes on being filled. */
     public synchronized void replace(BloomFilter<Object> complete) {
+        liveLookup = lookups.apply(complete);
         live = complete;
     }
 
     @Override
     public Verdict probe(Object key) {
-        BloomFilter<Object> filter = live;
-        return filter == null ? Verdict.UNKNOWN : verdict(filter.mightContain(key));
+        Predicate<Object> lookup = liveLookup;
+        return lookup == null ? Verdict.UNKNOWN : verdict(lookup.test(key));
     }
 
     @Override
@@ -87,7 +98,7 @@ public final class LocalFilter implements GuardFilter {
             @Override
             public void goLive() {
                 synchronized (LocalFilter.this) {
-                    live = filter;
+                    replace(filter);
                     next = null;
                 }
             }
@@ -113,6 +124,7 @@ public final class LocalFilter implements GuardFilter {
 
     @Override
     public synchronized void close() {
+        liveLookup = null;
         live = null;
     }
 }

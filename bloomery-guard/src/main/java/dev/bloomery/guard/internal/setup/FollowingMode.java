@@ -2,7 +2,6 @@ package dev.bloomery.guard.internal.setup;
 
 import dev.bloomery.guard.internal.Column;
 import dev.bloomery.guard.internal.GuardContext;
-import dev.bloomery.guard.internal.LocalFilter;
 import dev.bloomery.guard.internal.Settings;
 import dev.bloomery.guard.internal.Source;
 import dev.bloomery.guard.internal.cache.LocalCache;
@@ -37,7 +36,7 @@ final class FollowingMode implements Mode {
 
     @Override
     public GuardFilter filter(Source source, int column) {
-        return new LocalFilter(Slot.keyType(Column.slots(source, column)));
+        return Slot.filter(Column.slots(source, column));
     }
 
     @Override
