@@ -32,13 +32,15 @@ public enum SqlServer {
 
             List<String> init = new ArrayList<>(asOwner);
             init.addAll(List.of(initdb.toString(), "-D", "data", "-U", USER, "--pwfile=" + passwordFile));
-            init.addAll(List.of("--auth=scram-sha-256", "--encoding=UTF8", "--locale=C", "--no-sync"));
+            // SCRAM costs every connection many milliseconds, so only the roles that tests create use it.
+            init.addAll(List.of("--auth=md5", "--encoding=UTF8", "--locale=C", "--no-sync"));
             server.run(init);
 
             List<String> serve = new ArrayList<>(asOwner);
             serve.addAll(List.of(initdb.resolveSibling("postgres").toString(), "-D", "data", "-F", "-k", ""));
             serve.addAll(List.of("-h", ServerProcess.HOST, "-p", Integer.toString(server.port())));
             serve.addAll(List.of("--wal_level=logical", "--max_wal_senders=40", "--max_replication_slots=40"));
+            serve.add("--password_encryption=scram-sha-256");
             return serve;
         }
     },
