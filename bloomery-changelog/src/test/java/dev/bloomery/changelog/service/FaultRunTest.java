@@ -98,8 +98,9 @@ class FaultRunTest {
     /** A staleness of an hour takes the wait away, and leaves the log alone. */
     @Test
     void withoutTheBarrierTheSameWritersAreToldThatTheirRowsAreAbsent() throws Exception {
-        try (RedisServer redis = RedisServer.start()) {
-            TestDatabase database = Service.withItems(SqlServer.POSTGRESQL.newDatabase());
+        try (SqlInstance instance = SqlServer.POSTGRESQL.startPrivate();
+                RedisServer redis = RedisServer.start()) {
+            TestDatabase database = Service.withItems(instance.newDatabase());
             services.add(
                     Service.following(database, redis.uri(), options -> options.maxStaleness(Duration.ofHours(1))));
             try {

@@ -13,20 +13,25 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** One transaction that is larger than the guard's whole heap. {@code -Dlarge.thousands} sets its rows. */
 @Timeout(900)
+@ResourceLock("postgresql")
 class LargeTransactionTest {
-    private static final int HEAP_MEGABYTES = 40;
-    private static final int THOUSANDS = Integer.getInteger("large.thousands", 150);
+    private static final int HEAP_MEGABYTES = 32;
+    private static final int THOUSANDS = Integer.getInteger("large.thousands", 100);
 
     @ParameterizedTest
     @EnumSource
     void memoryStaysBoundedAndLookupsPassThroughMeanwhile(SqlServer server) throws Exception {
+        String exact = server == SqlServer.POSTGRESQL ? "" : " COLLATE utf8mb4_bin";
         TestDatabase database = server.newDatabase()
-                .execute("CREATE TABLE items (id bigint PRIMARY KEY, code varchar(400))", "CREATE TABLE n (i int)")
+                .execute(
+                        "CREATE TABLE items (id bigint PRIMARY KEY, code varchar(400)" + exact + ")",
+                        "CREATE TABLE n (i int)")
                 .execute(IntStream.range(0, Math.max(1000, THOUSANDS))
                         .mapToObj(i -> "(" + i + ")")
                         .collect(Collectors.joining(", ", "INSERT INTO n VALUES ", "")));

@@ -30,11 +30,13 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Processes that share one reading of PostgreSQL's log through Redis. */
 @Timeout(300)
+@ResourceLock("postgresql")
 class ManyProcessesTest {
     private static final ValueCodec<String> TEXT = new ValueCodec<>() {
         @Override

@@ -26,17 +26,25 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What a following guard promises, on each server, with no Redis. */
 @Timeout(300)
+@ResourceLock("postgresql")
 class OneProcessTest {
     private TestDatabase database;
     private Service service;
 
     private void start(SqlServer server, UnaryOperator<GuardedTable.Builder> options) throws Exception {
         database = Service.withItems(server.newDatabase());
+        if (server != SqlServer.POSTGRESQL) {
+            // Its own user tells its streams from those of other tests.
+            String user = database.name().substring(0, 20);
+            database = database.execute("CREATE USER " + user + " IDENTIFIED BY 'x'", "GRANT ALL ON *.* TO " + user)
+                    .as(user, "x");
+        }
         service = Service.following(
                         database,
                         null,
@@ -84,9 +92,6 @@ class OneProcessTest {
     @ParameterizedTest
     @EnumSource
     void aFloodOnTwoTablesSharesOneStreamAndItsBarriers(SqlServer server) throws Exception {
-        String earlier = server == SqlServer.POSTGRESQL
-                ? ""
-                : server.shared().administration().text("SELECT connection_id()");
         start(server, options -> options);
         database.execute("CREATE TABLE orders (id int PRIMARY KEY, code varchar(9))");
         int threads = 50;
@@ -115,7 +120,7 @@ class OneProcessTest {
                             server == SqlServer.POSTGRESQL
                                     ? "SELECT count(*) FROM pg_replication_slots WHERE database = current_database()"
                                     : "SELECT count(*) FROM information_schema.processlist"
-                                            + " WHERE command = 'Binlog Dump' AND id > " + earlier))
+                                            + " WHERE command = 'Binlog Dump' AND user = '" + database.user() + "'"))
                     .isEqualTo("1");
         } finally {
             askers.shutdown();

@@ -10,12 +10,14 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One reading of a server's binlog. It holds three connections, one for each thread that uses it: the dump, a session for
  * subscribing and checking, and a session that asks which transactions have ended.
  */
 final class BinlogStream implements LogStream {
+    private final MySqlUrl url;
     private final Session control;
     private final Session commits;
     private final DumpConnection dump;
@@ -27,8 +29,10 @@ final class BinlogStream implements LogStream {
     private final RowRouter router;
     private final EventReader reader;
     private volatile boolean closed;
+    private volatile @Nullable String failure;
 
     BinlogStream(MySqlUrl url, Session control) throws SQLException {
+        this.url = url;
         this.control = control;
         ServerSettings settings = fitSettings();
         this.instance = control.instance();
@@ -54,6 +58,9 @@ final class BinlogStream implements LogStream {
         try {
             reader.run(applied);
         } catch (IOException e) {
+            if (failure != null) {
+                throw new IOException(failure, e);
+            }
             if (!closed) {
                 throw new IOException("Cannot read the binlog of " + control.host() + ": " + e.getMessage(), e);
             }
@@ -82,14 +89,37 @@ final class BinlogStream implements LogStream {
         };
     }
 
-    /** A dump does not always notice that its file was deleted, or that its server was demoted. */
+    /** A dump does not always notice that its file was deleted, or that its server was demoted or set up anew. */
     @Override
     public void check() throws SQLException {
-        control.requirePrimary();
+        fitSettings();
         requireUnchanged(control);
         if (reader.progress().position() > logEnd()) {
             throw new SQLException("The binlog of " + control.host() + " was reset.");
         }
+        if (addressHasMoved()) {
+            throw fail(url + " now leads to another server, as after a failover.");
+        }
+    }
+
+    /** After a failover the old primary may live on, take writes, and keep its connections. */
+    private boolean addressHasMoved() {
+        try (Session fresh = Session.open(url)) {
+            if (fresh.instance().equals(instance)) {
+                return false;
+            }
+            fresh.requirePrimary();
+            return true;
+        } catch (SQLException e) {
+            return false; // A server that takes no more connections still streams, and a replica has no writers.
+        }
+    }
+
+    /** Ends the dump, which makes {@link #run} throw. */
+    SQLException fail(String reason) {
+        failure = reason;
+        dump.close();
+        return new SQLException(reason);
     }
 
     private void requireUnchanged(Session session) throws SQLException {

@@ -9,13 +9,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reports what a parent's row may have done to the followed table. If a new value may have reached a guarded column, the
  * subscription is lost. Any other cascade is reported as the delete of an unknown row, which clears cached values.
+ * The log does not say how many children a deleted parent had, so each counts as one toward a rebuild.
  */
 final class CascadeWatch implements RowRouter.Watch {
     private final BinlogSubscription subscription;
     private final Cascade cascade;
     private final @Nullable Object[] unknownRow;
 
-    /** One report is enough for a transaction. */
+    /** One report is enough for a transaction's updates. */
     private @Nullable Transaction reported;
 
     CascadeWatch(BinlogSubscription subscription, Cascade cascade, int guardedColumns) {
@@ -51,8 +52,9 @@ final class CascadeWatch implements RowRouter.Watch {
         }
         if (after != null && changes(cascade.copiedToGuarded(), before, after)) {
             subscription.lose("ON UPDATE CASCADE may have changed a guarded column", table().name());
-        } else if (transaction != reported
-                && (after == null ? cascade.onDelete() : changes(cascade.referenced(), before, after))) {
+        } else if (after == null
+                ? cascade.onDelete()
+                : transaction != reported && changes(cascade.referenced(), before, after)) {
             reported = transaction;
             subscription.report(transaction, unknownRow, null);
         }

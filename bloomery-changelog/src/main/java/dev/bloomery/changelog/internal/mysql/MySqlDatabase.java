@@ -73,7 +73,8 @@ public final class MySqlDatabase implements LoggedDatabase {
         BinlogStream stream = latestStream;
         String other = otherServer(scans, stream == null || stream.isClosed() ? identity() : stream.instance());
         if (other != null) {
-            throw new SQLException(other);
+            // The application may have moved to a new primary, so filters that exist must not be trusted either.
+            throw stream == null ? new SQLException(other) : stream.fail(other);
         }
     }
 

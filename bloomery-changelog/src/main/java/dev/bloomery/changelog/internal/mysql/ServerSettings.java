@@ -19,6 +19,7 @@ final class ServerSettings {
                 "log_bin",
                 "binlog_format",
                 "binlog_row_image",
+                "binlog_order_commits",
                 "binlog_storage_engine",
                 "lower_case_table_names",
                 "innodb_native_foreign_keys",
@@ -49,6 +50,10 @@ final class ServerSettings {
         if (get("binlog_row_image").equals("MINIMAL")) {
             obstacles.add("With binlog_row_image = MINIMAL the binlog lacks default values and old values. "
                     + howToSet("binlog_row_image", "FULL"));
+        }
+        if (get("binlog_order_commits").equals("OFF")) {
+            obstacles.add("With binlog_order_commits = OFF a busy server cannot show which logged rows are visible. Run"
+                    + " SET PERSIST binlog_order_commits = ON.");
         }
         if (isOn("wsrep_on")) {
             obstacles.add("The server is a Galera node (wsrep_on = ON), so a commit on another node reaches its binlog"

@@ -116,7 +116,8 @@ public final class PostgresDatabase implements LoggedDatabase {
         }
         Instance scanned = Instance.of(new Session(scans));
         if (!scanned.equals(logged)) {
-            throw new SQLException(logged.mismatch(scanned));
+            // The application may have moved to a new primary, so filters that exist must not be trusted either.
+            throw stream == null ? new SQLException(logged.mismatch(scanned)) : stream.fail(logged.mismatch(scanned));
         }
     }
 

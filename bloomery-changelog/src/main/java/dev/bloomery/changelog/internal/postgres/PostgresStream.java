@@ -25,7 +25,6 @@ final class PostgresStream implements LogStream {
             SELECT coalesce(pg_current_wal_lsn() - restart_lsn, 0)::int8, pg_size_bytes(current_setting('max_wal_size'))
             FROM pg_replication_slots WHERE slot_name = ?::name""";
 
-    private static final long ADDRESS_CHECK_INTERVAL = TimeUnit.SECONDS.toNanos(10);
     private static final int SUBSCRIBE_ATTEMPTS = 4;
 
     /**
@@ -47,7 +46,6 @@ final class PostgresStream implements LogStream {
     private final Publication publishedAtStart;
     private final Slot slot;
     private final Subscriptions subscriptions = new Subscriptions();
-    private long addressCheckDue = System.nanoTime();
     private volatile boolean closed;
     private volatile @Nullable String failure;
 
@@ -183,11 +181,8 @@ final class PostgresStream implements LogStream {
             throw fail("The replication slot held " + (held.get(0).bytes >> 20) + " MB of WAL, over " + WAL_LIMIT
                     + " times max_wal_size, and was given up. Look for a long transaction, or raise max_wal_size.");
         }
-        if (System.nanoTime() - addressCheckDue >= 0) {
-            addressCheckDue = System.nanoTime() + ADDRESS_CHECK_INTERVAL;
-            if (addressHasMoved()) {
-                throw fail(connector + " now leads to another server, as after a failover.");
-            }
+        if (addressHasMoved()) {
+            throw fail(connector + " now leads to another server, as after a failover.");
         }
     }
 
@@ -201,7 +196,7 @@ final class PostgresStream implements LogStream {
     }
 
     /** Gives the slot up, which makes {@link #run} throw. */
-    private SQLException fail(String reason) {
+    SQLException fail(String reason) {
         failure = reason;
         slot.close();
         return new SQLException(reason);

@@ -13,10 +13,12 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Logging in, and what happens when the connection or the log breaks. */
+@ResourceLock("mysql")
 class BinlogConnectionTest {
     private static final String PASSWORD = "pä+ss%41w0rd";
     private static final String DUMPS = "FROM information_schema.processlist WHERE command = 'Binlog Dump' AND user = ";

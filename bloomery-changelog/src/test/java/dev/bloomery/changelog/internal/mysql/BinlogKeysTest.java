@@ -19,10 +19,12 @@ import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A row from the log gives the guard the same key as that row from a scan. */
+@ResourceLock("mysql")
 class BinlogKeysTest {
     /** A column, the value that is stored in it, and keys to ask for: the first must be found and the last rejected. */
     private record Case(String type, Object stored, List<Object> asked) {

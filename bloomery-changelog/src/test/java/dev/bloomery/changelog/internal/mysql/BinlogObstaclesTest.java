@@ -8,16 +8,19 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.bloomery.guard.spi.log.BarrierSession;
 import dev.bloomery.guard.spi.log.FollowedTable;
+import dev.bloomery.guard.spi.log.LogStream;
 import dev.bloomery.guard.spi.log.LoggedDatabase;
 import dev.bloomery.testkit.TestDatabase;
 import java.sql.Connection;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What could never work is refused, with the way out. */
+@ResourceLock("mysql")
 class BinlogObstaclesTest {
     private static void assertObstacle(TestDatabase database, String table, String column, String... words)
             throws Exception {
@@ -173,6 +176,10 @@ class BinlogObstaclesTest {
                 Connection other = server.other().newDatabase().connect()) {
             log.requireSamePrimary(same);
             assertThatThrownBy(() -> log.requireSamePrimary(other)).hasMessageContaining("address of the primary");
+            try (LogStream stream = log.openStream()) {
+                assertThatThrownBy(() -> log.requireSamePrimary(other)).hasMessageContaining("address of the primary");
+                assertThatThrownBy(() -> stream.run(position -> {})).hasMessageContaining("address of the primary");
+            }
             assertThat(log.obstacles(new FollowedTable(database.name(), "t", List.of("id")), other))
                     .singleElement()
                     .asString()

@@ -7,10 +7,12 @@ import dev.bloomery.testkit.TestDatabase;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What ends a subscription, and what does not. */
+@ResourceLock("mysql")
 class BinlogStatementsTest {
     @ParameterizedTest
     @EnumSource
@@ -186,11 +188,11 @@ class BinlogStatementsTest {
             Follower.Feed byId = follower.follow("t", "id");
             database.execute("UPDATE country SET name = 'c'", "INSERT INTO country VALUES (3, 'd')");
             assertThat(byCity.rows()).isEmpty();
-            database.execute("DELETE FROM country WHERE code = 2");
-            assertThat(byCity.rows()).containsExactly("-UNKNOWN");
+            database.execute("DELETE FROM country WHERE code > 1");
+            assertThat(byCity.rows()).as("one for each parent").containsExactly("-UNKNOWN", "-UNKNOWN");
             database.execute("UPDATE country SET code = 7 WHERE code = 1");
             assertThat(byCity.loss()).contains("ON UPDATE CASCADE", ".country");
-            assertThat(byId.rows()).containsExactly("-UNKNOWN", "-UNKNOWN");
+            assertThat(byId.rows()).containsExactly("-UNKNOWN", "-UNKNOWN", "-UNKNOWN");
             database.execute("ALTER TABLE city ADD a INT FIRST");
             assertThat(byId.loss()).contains(".city");
         }

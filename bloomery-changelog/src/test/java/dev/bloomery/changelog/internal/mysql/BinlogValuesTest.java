@@ -11,10 +11,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The values in the log are those that a scan reads, whatever stands beside them and however they were logged. */
+@ResourceLock("mysql")
 class BinlogValuesTest {
     @ParameterizedTest
     @EnumSource

@@ -2,6 +2,7 @@ package dev.bloomery.changelog.internal.mysql;
 
 import static dev.bloomery.changelog.internal.mysql.Follower.await;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomery.guard.spi.log.FollowedTable;
 import dev.bloomery.guard.spi.log.RowListener;
@@ -17,10 +18,12 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.FutureTask;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A transaction is in the log before it is visible. */
+@ResourceLock("mysql")
 class BinlogVisibilityTest {
     static FutureTask<Object> inBackground(TestDatabase database, String... statements) {
         FutureTask<Object> task = new FutureTask<>(() -> database.execute(statements));
@@ -55,10 +58,24 @@ class BinlogVisibilityTest {
     }
 
     @Test
-    void theSameWhenCommitsAreNotOrdered() throws Exception {
-        try (AutoCloseable unordered = Server.MYSQL.changing(
-                "SET GLOBAL binlog_order_commits = OFF", "SET GLOBAL binlog_order_commits = ON")) {
-            stallAndRelease(Server.MYSQL, "INSERT INTO t VALUES (2, '')");
+    void unorderedCommitsAreNeverTakenForVisibleAndEndTheStream() throws Exception {
+        TestDatabase database = Server.MYSQL.newDatabase().execute("CREATE TABLE t (id INT PRIMARY KEY)");
+        try (Follower follower = new Follower(database)) {
+            Follower.Feed feed = follower.follow("t", "id");
+            FutureTask<Object> writer;
+            try (AutoCloseable unordered = Server.MYSQL.changing(
+                            "SET GLOBAL binlog_order_commits = OFF", "SET GLOBAL binlog_order_commits = ON");
+                    AutoCloseable stall = Server.MYSQL.stallingCommits()) {
+                writer = inBackground(database, "INSERT INTO t VALUES (1)");
+                await("it is logged", () -> feed.transaction != null);
+                assertThat(follower.hasEnded(feed.transaction)).isFalse();
+                assertThat(Follower.obstacles(database, "t", "id"))
+                        .singleElement()
+                        .asString()
+                        .contains("binlog_order_commits = ON");
+                assertThatThrownBy(follower.stream::check).hasMessageContaining("binlog_order_commits");
+            }
+            writer.get();
         }
     }
 

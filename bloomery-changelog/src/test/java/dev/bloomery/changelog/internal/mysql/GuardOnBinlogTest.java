@@ -5,10 +5,12 @@ import static dev.bloomery.changelog.internal.mysql.Follower.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bloomery.changelog.MovingAddress;
 import dev.bloomery.guard.GuardException;
 import dev.bloomery.guard.GuardedReader;
 import dev.bloomery.guard.GuardedTable;
 import dev.bloomery.guard.ValueCache;
+import dev.bloomery.testkit.SqlInstance;
 import dev.bloomery.testkit.TestDatabase;
 import java.sql.Connection;
 import java.sql.Statement;
@@ -17,10 +19,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Whatever a writer does, a following guard finds its rows at once, and then rejects absent keys again. */
+@ResourceLock("mysql")
 class GuardOnBinlogTest {
     private static TestDatabase withTable(Server server) throws Exception {
         return server.newDatabase().execute("CREATE TABLE t (id BIGINT PRIMARY KEY, code INT DEFAULT 77)");
@@ -215,6 +219,25 @@ class GuardOnBinlogTest {
                 guard.findsAndReports(1, "not a primary");
             }
             guard.findsAndRecovers(1);
+        }
+    }
+
+    /** The old primary lives on, takes writes, and keeps the guard's connections. */
+    @ParameterizedTest
+    @EnumSource
+    void followsItsAddressToANewPrimary(Server server) throws Exception {
+        TestDatabase old = withTable(server);
+        SqlInstance next = server.other().shared();
+        next.administration().execute("CREATE DATABASE " + old.name());
+        TestDatabase moved =
+                next.database(old.name()).execute("CREATE TABLE t (id BIGINT PRIMARY KEY)", "INSERT INTO t VALUES (1)");
+        try (MovingAddress address = new MovingAddress(server.instance().port());
+                FollowingGuard guard = FollowingGuard.live(address.to(old), "id")) {
+            address.moveTo(next.port());
+            await("it notices", () -> guard.passes(1));
+            guard.findsAndRecovers(1);
+            moved.execute("INSERT INTO t VALUES (2)");
+            guard.findsAndRecovers(1, 2);
         }
     }
 

@@ -14,8 +14,10 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** DDL is not in the stream, so the barrier has to see it. */
+@ResourceLock("postgresql")
 class FingerprintTest {
     private static final String PARTS = """
             CREATE TABLE parts (id int PRIMARY KEY) PARTITION BY RANGE (id);

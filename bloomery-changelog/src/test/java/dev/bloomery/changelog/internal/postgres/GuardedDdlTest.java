@@ -14,12 +14,14 @@ import java.sql.Connection;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Rows that appear without a row event are found at once, and the guard then recovers or says why it cannot. */
+@ResourceLock("postgresql")
 class GuardedDdlTest {
     private static final String PLAIN =
             "CREATE TABLE t (id int PRIMARY KEY, note text, k bigint); INSERT INTO t VALUES (1, '', 1)";

@@ -21,6 +21,7 @@ import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,6 +29,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A key from the log folds as the same key from a scan, whatever the type and the role's settings. */
+@ResourceLock("postgresql")
 class GuardedKeysTest {
     private static final String UUID_TEXT = "A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11";
 

@@ -6,20 +6,27 @@ import static dev.bloomery.changelog.internal.postgres.Postgres.obstacles;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bloomery.changelog.MovingAddress;
 import dev.bloomery.guard.GuardedTable;
+import dev.bloomery.guard.spi.log.LogStream;
+import dev.bloomery.guard.spi.log.LoggedDatabase;
 import dev.bloomery.testkit.SqlInstance;
 import dev.bloomery.testkit.SqlServer;
 import dev.bloomery.testkit.TestDatabase;
 import java.nio.file.Files;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** A guard through restarts, synchronous standbys and a failover. */
+@ResourceLock("postgresql")
 class GuardedServerTest {
     private static SqlInstance server;
     private TestDatabase db;
@@ -98,6 +105,34 @@ class GuardedServerTest {
             guarded.awaitRejecting(2).assertFinds(1);
         } finally {
             Postgres.set(db, "synchronous_standby_names", "");
+        }
+    }
+
+    /** The old primary lives on, takes writes, and keeps the guard's connections. */
+    @Test
+    void itFollowsItsAddressToANewPrimary() throws Exception {
+        SqlInstance next = SqlServer.POSTGRESQL.shared();
+        next.administration().execute("CREATE DATABASE " + db.name());
+        TestDatabase moved =
+                next.database(db.name()).execute("CREATE TABLE t (k int PRIMARY KEY)", "INSERT INTO t VALUES (1)");
+        try (MovingAddress address = new MovingAddress(server.port());
+                FollowingGuard guarded = new FollowingGuard(address.to(db), "k").awaitRejecting(1)) {
+            address.moveTo(next.port());
+            await("it notices", () -> guarded.guard.getUncached(1, Optional::of).isPresent());
+            guarded.awaitRejecting(2).assertFinds(1);
+            moved.execute("INSERT INTO t VALUES (2)");
+            guarded.assertFinds(2);
+        }
+    }
+
+    @Test
+    void aScanOfAnotherServerEndsTheStream() throws Exception {
+        LoggedDatabase log = logOf(db).database();
+        try (LogStream stream = log.openStream();
+                Connection other =
+                        SqlServer.POSTGRESQL.shared().administration().connect()) {
+            assertThatThrownBy(() -> log.requireSamePrimary(other)).hasMessageContaining("another server");
+            assertThatThrownBy(() -> stream.run(position -> {})).hasMessageContaining("another server");
         }
     }
 

@@ -15,8 +15,10 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** What the stream reports, and when. */
+@ResourceLock("postgresql")
 class RowsTest {
     private static final String TOASTED = "(SELECT string_agg(md5(n::text), '') FROM generate_series(1, 200) n)";
 
