@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.concurrent.Callable;
 
 /** Runs rivals in turn, so that a machine whose speed drifts treats them alike. */
-final class Rounds {
+public final class Rounds {
     private Rounds() {}
 
     /** Returns the median result of each rival, after leaving out the first {@code warmUps} rounds. */
-    static double[] medians(int warmUps, int rounds, List<Callable<Double>> rivals) throws Exception {
+    public static double[] medians(int warmUps, int rounds, List<Callable<Double>> rivals) throws Exception {
         double[][] results = new double[rivals.size()][rounds];
         for (int round = -warmUps; round < rounds; round++) {
             for (int rival = 0; rival < rivals.size(); rival++) {
