@@ -44,6 +44,8 @@ module dev.bloomery {
             dev.bloomery.spark;
     exports dev.bloomery.internal.kind.growing to
             dev.bloomery.cli;
+    exports dev.bloomery.internal.kind.fuse to
+            dev.bloomery.cli;
     exports dev.bloomery.internal.kind.window to
             dev.bloomery.dedup;
     exports dev.bloomery.internal.layout to

@@ -5,7 +5,7 @@ from collections import Counter
 from datetime import datetime, timezone
 from pathlib import Path
 
-from filter_file import BLOOM, COUNTING, CUCKOO, GROWING, Filter
+from filter_file import BLOOM, COUNTING, CUCKOO, GROWING, STATIC, Filter
 
 GOLDEN = Path(__file__).parent.parent / "resources" / "golden"
 KEYS, PROBES = 1000, 3000
@@ -48,6 +48,10 @@ def check_content(name, stored, key):
             assert all(stored.counter(p) == min(8, counts[p]) for p in range(512 * first.size)), "counters"
     elif stored.kind == CUCKOO:
         assert sum(first.slot(i) != 0 for i in range(4 * first.size)) == first.count == KEYS, "slots in use"
+    elif stored.kind == STATIC:
+        more = 2_000_000 if name == "static-shards" else 0
+        assert stored.segments[1].count == stored.expected_keys == KEYS + more, "count"
+        assert first.size == (2 if more else 1), "shards"
     else:
         assert all(stage.count <= stage.capacity for stage in stored.segments), "counts"
         assert 0.99 * KEYS <= sum(stage.count for stage in stored.segments) <= KEYS, "counts"

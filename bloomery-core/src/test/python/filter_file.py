@@ -6,8 +6,8 @@ from typing import NamedTuple
 import xxhash
 from crc32c import crc32c
 
-BLOOM, GROWING, COUNTING, CUCKOO, WINDOW = range(1, 6)
-LINES, CLASSIC, COUNTERS, BUCKETS, TWO_WORDS = range(1, 6)
+BLOOM, GROWING, COUNTING, CUCKOO, WINDOW, STATIC = range(1, 7)
+LINES, CLASSIC, COUNTERS, BUCKETS, TWO_WORDS, SHARDS, SLOTS = range(1, 8)
 
 G = 0x9E3779B97F4A7C15
 MASK = 2**64 - 1
@@ -64,6 +64,10 @@ class Segment(NamedTuple):
     data: bytes = b""
 
     def words(self):
+        if self.layout == SHARDS:
+            return max(8, self.size)
+        if self.layout == SLOTS:
+            return 8 * -(-(self.size * self.parameter + 64) // 512)
         if self.layout == BUCKETS:
             return 8 * -(-(4 * self.size * self.parameter + 64) // 512)
         return self.size if self.layout == COUNTERS else 8 * self.size
@@ -113,7 +117,7 @@ class Filter:
         version, length, self.kind, id_length, count = struct.unpack_from("<IIHHI", file, 8)
         require(64 < length <= min(len(file), 65536), "header length")
         require(crc32c(file[:length - 4]) == int.from_bytes(file[length - 4:length], "little"), "header checksum")
-        require(version in (1, 2) and BLOOM <= self.kind <= WINDOW, "version or kind")
+        require(version in (1, 2) and BLOOM <= self.kind <= STATIC, "version or kind")
         self.seed, self.expected_keys, self.rate, self.cap, self.window = struct.unpack_from("<QQdQQ", file, 24)
         id_start = 64 + 40 * count
         require(length == -(-(id_start + id_length + 4) // 64) * 64, "header length")
@@ -129,7 +133,7 @@ class Filter:
         at = length
         for record in struct.iter_unpack("<IIQQQq", file[64:id_start]):
             segment = Segment(*record)
-            require(LINES <= segment.layout <= TWO_WORDS, "layout")
+            require(LINES <= segment.layout <= SLOTS, "layout")
             self.segments.append(segment._replace(data=file[at:at + 8 * segment.words()]))
             at += 8 * segment.words()
         require(len(file) == at + 4, "file length")
@@ -146,8 +150,22 @@ class Filter:
 
     def might_contain(self, key, now_millis):
         h = self.hash(key)
+        if self.kind == STATIC:
+            return self.static_holds(h)
         asked = self.segments[:1] if self.kind == COUNTING else self.segments
         return any(s.holds(h) for s in asked if self.kind != WINDOW or now_millis < s.end + self.window)
+
+    def static_holds(self, h):
+        shards, slots = self.segments
+        entry = 64 * scale(h, shards.size)
+        seed, starts, first_block = shards.number(entry, 16), shards.number(entry + 16, 24), shards.number(entry + 40, 24)
+        block = 2**shards.parameter
+        x = remix(h, seed)
+        first = first_block * block + ((x >> 32) * starts * block >> 32)
+        second = (first + block) ^ x % block
+        third = (first + 2 * block) ^ (x >> 16) % block
+        fingerprint = (x * G & MASK) >> 64 - slots.parameter
+        return slots.count > 0 and slots.slot(first) ^ slots.slot(second) ^ slots.slot(third) == fingerprint
 
     def counter(self, position):
         bits, counters = self.segments

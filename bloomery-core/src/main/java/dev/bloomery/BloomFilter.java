@@ -19,7 +19,7 @@ import java.util.stream.Collector;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Bloom filter for a known number of keys: the fastest and smallest kind.
+ * A Bloom filter for a known number of keys: the fastest kind, and the smallest that takes new keys.
  *
  * <pre>{@code
  * BloomFilter<String> seen = BloomFilter.create(KeyType.strings(), 1_000_000, 0.01);

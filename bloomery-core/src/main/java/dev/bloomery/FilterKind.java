@@ -4,7 +4,7 @@ import java.util.Locale;
 
 /** The kinds of filter. */
 public enum FilterKind {
-    /** {@link BloomFilter}: the fastest and smallest, for a known number of keys. */
+    /** {@link BloomFilter}: the fastest, for a known number of keys. */
     BLOOM,
     /** {@link GrowingFilter}: needs no key count. */
     GROWING,
@@ -13,7 +13,10 @@ public enum FilterKind {
     /** {@link CuckooFilter}: removes keys, in little space. */
     CUCKOO,
     /** {@link WindowFilter}: forgets keys after a time. */
-    WINDOW;
+    WINDOW,
+
+    /** {@link StaticFilter}: the smallest, for a set that does not change. */
+    STATIC;
 
     /** The name in lower case, as the command line spells it. */
     @Override

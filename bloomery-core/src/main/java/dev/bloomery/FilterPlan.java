@@ -17,7 +17,8 @@ public final class FilterPlan {
 
     /**
      * Plans a filter with default options. A growing filter is planned as it is after growing to that many keys, and a
-     * time window for that many keys in each window, arriving evenly.
+     * time window for that many keys in each window, arriving evenly. A static filter of over two million keys may differ from its
+     * plan by up to 1%.
      *
      * @throws IllegalArgumentException if no such filter can be built
      */

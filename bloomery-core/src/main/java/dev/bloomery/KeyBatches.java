@@ -36,6 +36,13 @@ final class KeyBatches {
         }
     }
 
+    static void requireRoom(long[] keys, boolean[] answers) {
+        if (answers.length < keys.length) {
+            throw new IllegalArgumentException(
+                    "answers has room for " + answers.length + ", but there are " + keys.length + " keys");
+        }
+    }
+
     /** Only a hint: a concurrent collection may yield more keys or fewer. */
     private static int sizeHint(Iterable<?> keys) {
         return keys instanceof Collection<?> collection ? collection.size() : Table.BATCH;

@@ -7,6 +7,7 @@ import dev.bloomery.internal.format.StoredFilter;
 import dev.bloomery.internal.kind.bloom.BloomTable;
 import dev.bloomery.internal.kind.counting.CountingTable;
 import dev.bloomery.internal.kind.cuckoo.CuckooTable;
+import dev.bloomery.internal.kind.fuse.FuseTable;
 import dev.bloomery.internal.kind.growing.GrowingTable;
 import dev.bloomery.internal.kind.window.WindowTable;
 import dev.bloomery.internal.table.MutableTable;
@@ -21,7 +22,7 @@ import java.nio.file.Path;
  * @param <T> the type of the keys
  */
 public abstract sealed class LocalFilter<T> implements MutableFilter<T>
-        permits BloomFilter, GrowingFilter, CountingFilter, CuckooFilter, WindowFilter {
+        permits BloomFilter, GrowingFilter, CountingFilter, CuckooFilter, WindowFilter, StaticFilter {
     final KeyHasher<T> hasher;
     final MutableTable table;
     private final KeyType<T> keyType;
@@ -39,6 +40,7 @@ public abstract sealed class LocalFilter<T> implements MutableFilter<T>
             case COUNTING -> new CountingFilter<>(keyType, seed, (CountingTable) table);
             case CUCKOO -> new CuckooFilter<>(keyType, seed, (CuckooTable) table);
             case WINDOW -> new WindowFilter<>(keyType, seed, (WindowTable) table);
+            case STATIC -> StaticFilter.of(keyType, seed, (FuseTable) table);
         };
     }
 

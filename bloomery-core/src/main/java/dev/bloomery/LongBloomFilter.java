@@ -72,10 +72,7 @@ public final class LongBloomFilter extends BloomFilter<Long> {
      * @throws IllegalArgumentException if {@code answers} is shorter than {@code keys}
      */
     public void mightContainEach(long[] keys, boolean[] answers) {
-        if (answers.length < keys.length) {
-            throw new IllegalArgumentException(
-                    "answers has room for " + answers.length + ", but there are " + keys.length + " keys");
-        }
+        KeyBatches.requireRoom(keys, answers);
         bits.containsLongs(keys, mask, answers);
         VarHandle.acquireFence();
     }

@@ -25,10 +25,7 @@ class DamagedFileTest {
     Path folder;
 
     private static byte[] sample(FilterKind kind) {
-        LocalFilter<Long> filter =
-                Variant.builder(kind, KeyType.longs()).expectedKeys(20).build();
-        filter.putEach(Keys.LONGS.range(0, 25));
-        return Filters.bytes(filter);
+        return Filters.bytes(Variant.filled(kind, KeyType.longs(), 20, Keys.LONGS.range(0, 25)));
     }
 
     private void assertRefused(byte[] bytes, String cause) throws IOException {
@@ -136,6 +133,24 @@ class DamagedFileTest {
         "GROWING, 88, 8, -1, not those of a growing filter",
         "GROWING, 88, 8, 21, not those of a growing filter",
         "GROWING, 136, 8, 1, not those of a growing filter",
+        "STATIC, 8, 4, 1, belongs to format version 2",
+        "STATIC, 16, 2, 1, layout 6 is unknown for this kind",
+        "STATIC, 32, 8, 24, not those of a static filter",
+        "STATIC, 64, 4, 1, layout 1 is unknown for this kind",
+        "STATIC, 68, 4, 2, block size exponent 2",
+        "STATIC, 68, 4, 17, block size exponent 17",
+        "STATIC, 68, 4, 4, the shards have \\d+ slots",
+        "STATIC, 72, 8, 2, shard that should start at block \\d+",
+        "STATIC, 72, 8, 3, not a power of two",
+        "STATIC, 72, 8, 2048, shard count 2048",
+        "STATIC, 108, 4, 0, fingerprint width 0",
+        "STATIC, 108, 4, 57, fingerprint width 57",
+        "STATIC, 112, 8, -1, cannot have -1 slots",
+        "STATIC, 112, 8, 100000000000, limit of 16 GiB",
+        "STATIC, 128, 8, 0, not those of a static filter",
+        "STATIC, 194, 3, 0, shard that should start at block 0",
+        "STATIC, 194, 3, 1000, the shards have 8016 slots",
+        "STATIC, 197, 3, 1, shard that should start at block 0",
         "WINDOW, 56, 8, 0, window of 0 ms",
         "WINDOW, 96, 8, 9223372036854775807, not those of a window filter",
         "WINDOW, 136, 8, 0, not those of a window filter",

@@ -51,9 +51,7 @@ class FilterFileTest {
     @ParameterizedTest
     @EnumSource
     void eachClassReadsItsOwnKindOnly(FilterKind written) throws IOException {
-        Path file = FileBytes.write(
-                folder,
-                bytes(Variant.builder(written, KeyType.longs()).expectedKeys(10).build()));
+        Path file = FileBytes.write(folder, bytes(Variant.filled(written, KeyType.longs(), 10, List.of())));
         for (FilterKind asked : FilterKind.values()) {
             if (asked == written) {
                 assertThat(readAs(asked, file).kind()).isEqualTo(written);
@@ -72,6 +70,7 @@ class FilterFileTest {
             case COUNTING -> CountingFilter.readFrom(file, KeyType.longs());
             case CUCKOO -> CuckooFilter.readFrom(file, KeyType.longs());
             case WINDOW -> WindowFilter.readFrom(file, KeyType.longs());
+            case STATIC -> LongStaticFilter.readFrom(file);
         };
     }
 
@@ -90,10 +89,11 @@ class FilterFileTest {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         List<LocalFilter<Long>> filters = new ArrayList<>();
         for (FilterKind kind : FilterKind.values()) {
-            LocalFilter<Long> filter = Variant.builder(kind, KeyType.longs())
-                    .expectedKeys(2_000_000)
-                    .build();
-            filter.putEach(Keys.LONGS.range(0, 20_000));
+            LocalFilter<Long> filter = Variant.filled(
+                    kind,
+                    KeyType.longs(),
+                    2_000_000,
+                    Keys.LONGS.lazily(0, kind == FilterKind.STATIC ? 400_000 : 20_000));
             filter.writeTo(out);
             filters.add(filter);
         }

@@ -39,6 +39,10 @@ record Golden<T>(String name, Keys<T> keys, Supplier<LocalFilter<T>> recipe) {
         all.add(of("sections-two-words", Keys.LONGS, Variant.BLOOM_TWO_WORDS.builder(KeyType.longs(), 200_000)));
         all.add(new Golden<>("counting-repeats", Keys.LONGS, Golden::withRepeats));
         all.add(new Golden<>("window-slices", Keys.LONGS, Golden::withSlices));
+        all.add(new Golden<>("static", Keys.STRINGS, () -> unchanging(Keys.STRINGS, 0.01, 0)));
+        all.add(new Golden<>("static-wide", Keys.LONGS, () -> unchanging(Keys.LONGS, 1e-12, 0)));
+        all.add(new Golden<>("static-keyed", Keys.KEYED, () -> unchanging(Keys.KEYED, 0.001, 0)));
+        all.add(new Golden<>("static-shards", Keys.LONGS, () -> unchanging(Keys.LONGS, 0.5, 2_000_000)));
         return all;
     }
 
@@ -55,6 +59,11 @@ record Golden<T>(String name, Keys<T> keys, Supplier<LocalFilter<T>> recipe) {
             keys.range(0, KEYS).forEach(filter::put);
             return filter;
         });
+    }
+
+    /** A static filter that also has {@code more} keys from before the start of its series. */
+    private static <T> LocalFilter<T> unchanging(Keys<T> keys, double fpp, int more) {
+        return StaticFilter.builder(keys.type()).fpp(fpp).seed(SEED).build(keys.lazily(-more, KEYS));
     }
 
     /** Key i is put i times more, up to ten. */

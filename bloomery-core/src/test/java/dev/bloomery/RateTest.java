@@ -52,7 +52,7 @@ class RateTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "STATIC")
     void holdsAtEverySizeAndRate(FilterKind kind) {
         for (int keys : new int[] {1, 7, 60, 1000, 50_000}) {
             for (double fpp : new double[] {0.5, 0.1, 0.03, 0.01, 1e-3, 1e-5, 1e-9}) {

@@ -26,10 +26,7 @@ class SecretKeysTest {
     Path folder;
 
     private static LocalFilter<String> filled(FilterKind kind, KeyType<String> keyType) {
-        LocalFilter<String> filter =
-                Variant.builder(kind, keyType).expectedKeys(KEYS.size()).build();
-        filter.putEach(KEYS);
-        return filter;
+        return Variant.filled(kind, keyType, KEYS.size(), KEYS);
     }
 
     @ParameterizedTest

@@ -25,7 +25,7 @@ class SizingTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "STATIC")
     void refusesAWrongArgumentAtOnceAndByName(FilterKind kind) {
         for (double fpp : new double[] {0, 1, 2, -1, Double.NaN, Double.POSITIVE_INFINITY}) {
             assertRefused(() -> builder(kind).fpp(fpp), "fpp", fpp);
@@ -44,13 +44,15 @@ class SizingTest {
     }
 
     @ParameterizedTest
-    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "GROWING")
+    @EnumSource(
+            mode = EnumSource.Mode.EXCLUDE,
+            names = {"GROWING", "STATIC"})
     void asksForTheNumberOfKeys(FilterKind kind) {
         assertThatIllegalStateException().isThrownBy(builder(kind)::build).withMessageContaining("expectedKeys");
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "STATIC")
     void refusesMoreThan16GibWithoutTrying(FilterKind kind) {
         assertThatIllegalArgumentException()
                 .isThrownBy(builder(kind).expectedKeys(100_000_000_000L).fpp(0.001)::build)
@@ -58,7 +60,7 @@ class SizingTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "STATIC")
     void theLowestRateThatARefusalNamesIsPossible(FilterKind kind) throws IOException {
         for (long keys : new long[] {1, 1000, 100_000}) {
             FilterBuilder<Long, ?> builder = builder(kind).expectedKeys(keys);
@@ -133,7 +135,9 @@ class SizingTest {
 
     /** WindowFilterTest does the same for a window, whose size depends on when its keys arrive. */
     @ParameterizedTest
-    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "WINDOW")
+    @EnumSource(
+            mode = EnumSource.Mode.EXCLUDE,
+            names = {"WINDOW", "STATIC"})
     void aPlanTellsTheSizeThatIsBuilt(FilterKind kind) {
         for (long keys : new long[] {1, 100, 50_000}) {
             for (double fpp : new double[] {0.999, 0.5, 0.01, 1e-9}) {

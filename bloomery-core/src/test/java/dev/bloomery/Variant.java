@@ -1,6 +1,7 @@
 package dev.bloomery;
 
 import java.time.Duration;
+import java.util.List;
 
 /** Each kind of filter, at a rate for each of its layouts. {@link FilterContractTest} checks that they are met. */
 enum Variant {
@@ -56,6 +57,17 @@ enum Variant {
             case CUCKOO -> CuckooFilter.builder(keyType);
             case WINDOW ->
                 WindowFilter.builder(keyType).window(Duration.ofMinutes(1)).clock(new ManualClock());
+            case STATIC -> throw new IllegalArgumentException("a static filter is never empty; use filled");
         };
+    }
+
+    /** A filter of any kind with these keys. Unless it is static, it is sized for {@code capacity}. */
+    static <T> LocalFilter<T> filled(FilterKind kind, KeyType<T> keyType, long capacity, List<T> keys) {
+        if (kind == FilterKind.STATIC) {
+            return StaticFilter.builder(keyType).build(keys);
+        }
+        LocalFilter<T> filter = builder(kind, keyType).expectedKeys(capacity).build();
+        filter.putEach(keys);
+        return filter;
     }
 }

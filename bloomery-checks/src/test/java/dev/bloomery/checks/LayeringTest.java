@@ -62,6 +62,7 @@ class LayeringTest {
             bloom,
             counting, bloom
             cuckoo,
+            fuse,
             growing,
             window,   growing
             """)

@@ -25,7 +25,7 @@ public final class Internals {
     private static final VarHandle MAPPED_TABLE;
     private static final VarHandle MAPPED_HASHER;
     private static final MethodHandle NEW_KEY_TYPE;
-    private static final MethodHandle NEW_BLOOM_FILTER;
+    private static final MethodHandle NEW_FILTER;
 
     static {
         try {
@@ -38,10 +38,10 @@ public final class Internals {
             MAPPED_HASHER = api.findVarHandle(mapped, "hasher", KeyHasher.class);
             NEW_KEY_TYPE =
                     api.findConstructor(KeyType.class, MethodType.methodType(void.class, String.class, KeyCodec.class));
-            NEW_BLOOM_FILTER = api.findStatic(
-                    BloomFilter.class,
+            NEW_FILTER = api.findStatic(
+                    LocalFilter.class,
                     "of",
-                    MethodType.methodType(BloomFilter.class, KeyType.class, long.class, BloomTable.class));
+                    MethodType.methodType(LocalFilter.class, KeyType.class, long.class, Table.class));
         } catch (ReflectiveOperationException e) {
             throw new ExceptionInInitializerError(e);
         }
@@ -67,7 +67,11 @@ public final class Internals {
     }
 
     public static <T> BloomFilter<T> bloomFilter(KeyType<T> keyType, long seed, BloomTable table) {
-        return (BloomFilter<T>) call(NEW_BLOOM_FILTER, keyType, seed, table);
+        return (BloomFilter<T>) filter(keyType, seed, table);
+    }
+
+    public static <T> LocalFilter<T> filter(KeyType<T> keyType, long seed, Table table) {
+        return (LocalFilter<T>) call(NEW_FILTER, keyType, seed, table);
     }
 
     /** A key type that takes no keys. It lets a filter be copied without its own key type or secret. */

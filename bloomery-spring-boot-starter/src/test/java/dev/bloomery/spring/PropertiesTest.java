@@ -89,6 +89,7 @@ class PropertiesTest {
             filters[a.b].fpp=0.1                                   | filters[a.b].expected-keys | required
             filters.f.single-process=false filters.f.expected-keys=9 | filters.f.if-missing  | create-unfilled
             filters.f.single-process=false filters.f.if-missing=fail | filters.f.single-process | starter-data-redis
+            filters.f.kind=static                                  | filters.f.kind          | declare it as a @Bean
             filters.f.single-process=false filters.f.kind=cuckoo   | filters.f.kind          | only the kind bloom
             single-proces=true                                     | single-proces           | unbound
             guards.item.fpp=0.1                                    | guards.item.columns     | at least one

@@ -18,7 +18,9 @@ public final class Suite {
         studies.put("low-rates", BloomStudies::lowRates);
         studies.put("shapes", ShapeStudy::run);
         studies.put("memory", BloomStudies::memory);
+        studies.put("two-words", TwoWordStudy::run);
         studies.put("kinds", KindStudies::compare);
+        studies.put("static", StaticStudy::run);
         studies.put("growing", KindStudies::growing);
         studies.put("removal", KindStudies::removal);
         studies.put("window", WindowStudy::run);

@@ -49,6 +49,7 @@ import picocli.CommandLine.Parameters;
             "  bloomery build events.jsonl.zst -o users.bloom -c user.email",
             "  bloomery build hashes.txt -o pwned.bloom --separator : --no-header -c 1",
             "  bloomery build --jdbc jdbc:sqlite:shop.db --table users -c id -o ids.bloom",
+            "  bloomery build blocklist.txt -o blocked.bloom --kind static",
             "  cut -f1 log.tsv | bloomery build -o seen.bloom --kind growing"
         })
 public final class BuildCommand implements Callable<Integer> {
@@ -62,7 +63,8 @@ public final class BuildCommand implements Callable<Integer> {
         BLOOM,
         GROWING,
         COUNTING,
-        CUCKOO;
+        CUCKOO,
+        STATIC;
 
         @Override
         public String toString() {
@@ -113,7 +115,7 @@ public final class BuildCommand implements Callable<Integer> {
             names = "--kind",
             paramLabel = "KIND",
             description =
-                    "bloom (default), growing (takes any number of keys), or counting or cuckoo (can remove keys).")
+                    "bloom (default), static (the smallest, but takes no keys later), growing (takes any number of keys), or counting or cuckoo (can remove keys).")
     Kind kind = Kind.BLOOM;
 
     @Option(names = "--fastest-lookups", description = FASTEST_HELP)
@@ -267,11 +269,16 @@ public final class BuildCommand implements Callable<Integer> {
     private void report(Path file, FilterDraft draft, FilterStats stats) throws IOException {
         long distinct = draft.distinctKeys();
         String count = Numbers.keys(draft.keys())
-                + (distinct < draft.keys() ? ", about " + Numbers.count(distinct) + " distinct" : "");
-        if (draft.keys() == 0 && expected == 0 && kind != Kind.GROWING) {
+                + (distinct < draft.keys()
+                        ? (kind == Kind.STATIC ? ", " : ", about ") + Numbers.count(distinct) + " distinct"
+                        : "");
+        if (draft.keys() == 0 && (expected == 0 || kind == Kind.STATIC) && kind != Kind.GROWING) {
             terminal.warn("the input has no keys for " + file + ", which says no to everything");
         }
-        if (expected > 0 && kind != Kind.GROWING && distinct > expected && stats.estimatedKeys() > expected) {
+        if (expected > 0 && kind == Kind.STATIC) {
+            terminal.warn(
+                    "--expected has no effect on " + file + ": a static filter fits its keys, and takes no more later");
+        } else if (expected > 0 && kind != Kind.GROWING && distinct > expected && stats.estimatedKeys() > expected) {
             String effect = kind == Kind.CUCKOO
                     ? " was made larger to hold them"
                     : " has lost none, but its false-positive rate is " + Numbers.rate(stats.currentFpp()) + " where "

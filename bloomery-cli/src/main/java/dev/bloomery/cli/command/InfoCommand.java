@@ -1,6 +1,7 @@
 package dev.bloomery.cli.command;
 
 import dev.bloomery.FilterInfo;
+import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
 import dev.bloomery.cli.keys.KeyFormat;
 import dev.bloomery.cli.option.SecretOptions;
@@ -93,7 +94,9 @@ public final class InfoCommand implements Callable<Integer> {
                 + line("layout", info.layout())
                 + line("seed", Long.toString(info.seed()))
                 + line("sized for", Numbers.keys(stats.expectedKeys()))
-                + line("holds", "about " + Numbers.keys(stats.estimatedKeys()))
+                + line(
+                        "holds",
+                        (info.kind() == FilterKind.STATIC ? "" : "about ") + Numbers.keys(stats.estimatedKeys()))
                 + line("fill", Numbers.threeDigits(stats.fill() * 100) + "%")
                 + line("promised rate", Numbers.rate(stats.fpp()))
                 + line("current rate", Numbers.rate(stats.currentFpp()))

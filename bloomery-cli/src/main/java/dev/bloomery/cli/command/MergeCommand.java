@@ -75,6 +75,10 @@ public final class MergeCommand implements Callable<Integer> {
     }
 
     private void requireSameKeys(Header first, Path part, Header header) {
+        if (header.settings().kind() == FilterKind.STATIC) {
+            throw new CommandException(
+                    "cannot merge " + part + ", a static filter; build one from the keys of all parts instead");
+        }
         if (header.settings().kind() != FilterKind.BLOOM) {
             throw new CommandException(
                     "cannot merge " + part + ", a " + header.settings().kind()

@@ -114,6 +114,7 @@ public final class PlanCommand implements Callable<Integer> {
             case COUNTING -> "remove keys that repeat";
             case CUCKOO -> "remove keys, in little space";
             case WINDOW -> "forget keys in time (Java API)";
+            case STATIC -> "be smallest, if the keys never change";
         };
     }
 }

@@ -17,14 +17,19 @@ import dev.bloomery.cli.terminal.Numbers;
 import dev.bloomery.cli.terminal.Progress;
 import dev.bloomery.cli.terminal.Terminal;
 import dev.bloomery.internal.Internals;
+import dev.bloomery.internal.KeyHasher;
+import dev.bloomery.internal.kind.fuse.FuseBuilder;
+import dev.bloomery.internal.table.Table;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A filter that is being built. If its size is known, keys go straight in. Otherwise their hashes are spooled and
  * counted, and the filter is made at the end: for the distinct keys, so that repeats cost no space. A cuckoo filter is
- * always made at the end, because one that is too small refuses keys.
+ * always made at the end, because one that is too small refuses keys. A static filter has a builder that does all
+ * this itself.
  */
 public final class FilterDraft implements Closeable {
     /** 2^15 registers of a byte count distinct keys with a standard error of 0.43%. */
@@ -41,7 +46,9 @@ public final class FilterDraft implements Closeable {
     private final UltraLogLog distinct = UltraLogLog.create(COUNTER_PRECISION);
     private final HashSpool spool = new HashSpool();
     private final @Nullable LocalFilter<?> sized;
+    private final @Nullable FuseBuilder fuse;
     private long keys;
+    private long exactlyDistinct;
 
     /** Starts a filter for {@code expected} keys, or for as many as come if that is 0. */
     public FilterDraft(FilterKind kind, KeyType<?> keyType, long expected, double fpp, boolean fastestLookups) {
@@ -50,13 +57,19 @@ public final class FilterDraft implements Closeable {
         this.expected = expected;
         this.fpp = fpp;
         this.fastestLookups = fastestLookups;
-        this.sized = expected > 0 && kind != FilterKind.CUCKOO
+        this.fuse =
+                kind == FilterKind.STATIC ? new FuseBuilder(fpp, Path.of(System.getProperty("java.io.tmpdir"))) : null;
+        this.sized = expected > 0 && kind != FilterKind.CUCKOO && kind != FilterKind.STATIC
                 ? create(expected)
                 : kind == FilterKind.GROWING ? GrowingFilter.create(keyType, fpp) : null;
     }
 
     public void add(long[] hashes, int count) throws IOException {
         keys += count;
+        if (fuse != null) {
+            fuse.add(hashes, count);
+            return;
+        }
         for (int i = 0; i < count; i++) {
             distinct.add(hashes[i]);
         }
@@ -72,8 +85,11 @@ public final class FilterDraft implements Closeable {
         return keys;
     }
 
-    /** An estimate of the distinct keys so far, which is {@link #keys} unless some clearly repeat. */
+    /** An estimate of the distinct keys so far, which is {@link #keys} unless some clearly repeat. A finished static filter knows them exactly. */
     public long distinctKeys() {
+        if (fuse != null) {
+            return exactlyDistinct;
+        }
         return mostDistinctKeys() == keys ? keys : Math.round(distinct.getDistinctCountEstimate());
     }
 
@@ -84,6 +100,14 @@ public final class FilterDraft implements Closeable {
     public LocalFilter<?> finish(Terminal terminal) throws IOException {
         if (sized != null) {
             return sized;
+        }
+        if (fuse != null) {
+            try (fuse;
+                    Progress progress = Progress.over(terminal, "building", keys)) {
+                Table table = fuse.build(progress::advance);
+                exactlyDistinct = table.stats().estimatedKeys();
+                return Internals.filter(keyType, KeyHasher.DEFAULT_SEED, table);
+            }
         }
         // A cuckoo filter stores every repeat, and repeats crowd into the same buckets, so they count double.
         long capacity = kind == FilterKind.CUCKOO ? 2 * keys - distinctKeys() : mostDistinctKeys();
@@ -104,7 +128,8 @@ public final class FilterDraft implements Closeable {
             case GROWING -> GrowingFilter.builder(keyType);
             case COUNTING -> CountingFilter.builder(keyType);
             case CUCKOO -> CuckooFilter.builder(keyType);
-            case WINDOW -> throw new IllegalArgumentException("a time window is built through the Java API");
+            case WINDOW, STATIC ->
+                throw new IllegalArgumentException("a " + kind + " filter is not built by puts here");
         };
         builder.expectedKeys(capacity).fpp(fpp);
         return Heap.allocate(
@@ -115,6 +140,8 @@ public final class FilterDraft implements Closeable {
 
     @Override
     public void close() throws IOException {
-        spool.close();
+        try (fuse) {
+            spool.close();
+        }
     }
 }

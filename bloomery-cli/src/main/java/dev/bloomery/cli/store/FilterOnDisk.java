@@ -3,6 +3,7 @@ package dev.bloomery.cli.store;
 import dev.bloomery.Filter;
 import dev.bloomery.FilterFile;
 import dev.bloomery.FilterFullException;
+import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
 import dev.bloomery.LocalFilter;
 import dev.bloomery.cli.keys.BatchHasher;
@@ -65,6 +66,11 @@ public record FilterOnDisk(Path path, Terminal terminal, SecretOptions secret) i
 
     @Override
     public Added add(Keys keys) throws IOException {
+        if (header().settings().kind() == FilterKind.STATIC) {
+            throw new CommandException(
+                    path
+                            + " is a static filter, which takes no keys after it is built; build it again from all the keys, or with --kind bloom or --kind growing, which can");
+        }
         BatchHasher hasher = hasher();
         try (HashSpool hashes = new HashSpool()) {
             spool(keys, hasher, hashes);

@@ -65,7 +65,7 @@ public final class Progress implements AutoCloseable {
         line = () -> bar(done, total) + ErrorLine.oneLine(name);
     }
 
-    public synchronized void advance(int moreKeys) {
+    public synchronized void advance(long moreKeys) {
         keys += moreKeys;
     }
 

@@ -4,6 +4,7 @@ import dev.bloomery.FilterKind;
 import dev.bloomery.internal.kind.bloom.BloomKind;
 import dev.bloomery.internal.kind.counting.CountingKind;
 import dev.bloomery.internal.kind.cuckoo.CuckooKind;
+import dev.bloomery.internal.kind.fuse.FuseKind;
 import dev.bloomery.internal.kind.growing.GrowingKind;
 import dev.bloomery.internal.kind.window.WindowKind;
 import dev.bloomery.internal.table.Kind;
@@ -19,6 +20,7 @@ public final class Kinds {
             case COUNTING -> new CountingKind();
             case CUCKOO -> new CuckooKind();
             case WINDOW -> new WindowKind();
+            case STATIC -> new FuseKind();
         };
     }
 

@@ -8,6 +8,7 @@ import dev.bloomery.FilterBuilder;
 import dev.bloomery.FilterKind;
 import dev.bloomery.GrowingFilter;
 import dev.bloomery.KeyType;
+import dev.bloomery.StaticFilter;
 import dev.bloomery.WindowFilter;
 import dev.bloomery.redis.RedisFilter;
 import dev.bloomery.redis.RedisFilterBuilder;
@@ -28,6 +29,7 @@ record FilterRecipe(Section section, FilterProperties given, Home home) {
             case COUNTING -> CountingFilter.class;
             case CUCKOO -> CuckooFilter.class;
             case WINDOW -> WindowFilter.class;
+            case STATIC -> StaticFilter.class;
         };
         Class<?> key = switch (given.keyType()) {
             case STRING -> String.class;
@@ -49,6 +51,11 @@ record FilterRecipe(Section section, FilterProperties given, Home home) {
             case BYTES -> KeyType.bytes();
         };
         section.refuseIf(
+                given.kind() == FilterKind.STATIC,
+                "kind",
+                given.kind(),
+                "A static filter is built from its keys, so declare it as a @Bean, with StaticFilter.readFrom or FilterFile.map.");
+        section.refuseIf(
                 given.window() != null && given.kind() != FilterKind.WINDOW,
                 "window",
                 given.window(),
@@ -63,6 +70,7 @@ record FilterRecipe(Section section, FilterProperties given, Home home) {
             case COUNTING -> CountingFilter.builder(keys);
             case CUCKOO -> CuckooFilter.builder(keys);
             case WINDOW -> WindowFilter.builder(keys);
+            case STATIC -> throw new IllegalStateException("a static filter has no empty form");
         };
         if (builder instanceof WindowFilter.Builder<?> windowed) {
             section.set("window", section.require("window", given.window(), "For example: 1h."), windowed::window);
