@@ -10,6 +10,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.concurrent.Future;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -53,6 +54,49 @@ class LedgerLocksTest {
             });
             assertThat(outcome).isEqualTo(Outcome.BUSY);
             assertThat(database.text("SELECT group_concat(id) FROM shipments")).isEqualTo("a");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(SqlServer.class)
+    void workThatCarriesOnAfterItsTransactionWasRolledBackIsRetried(SqlServer server) throws Exception {
+        TestDatabase database = server.newDatabase()
+                .execute(
+                        "CREATE TABLE shipments (id varchar(50))",
+                        "CREATE TABLE stock (id int PRIMARY KEY, n int)",
+                        "INSERT INTO stock VALUES (1, 0), (2, 0)");
+        try (Deduplicator dedup = open(database::connect)) {
+            assertThatThrownBy(() -> dedup.runInTransaction("a", connection -> {
+                        try (Statement statement = connection.createStatement()) {
+                            if (server == SqlServer.POSTGRESQL) {
+                                connection.rollback();
+                            } else {
+                                loseADeadlock(statement, database);
+                            }
+                            statement.execute("INSERT INTO shipments VALUES ('half')");
+                        }
+                    }))
+                    .isInstanceOf(DedupException.class)
+                    .hasMessageContaining("rolled back during the work");
+            assertThat(LedgerTest.ship(dedup, "a")).isEqualTo(Outcome.PROCESSED);
+            assertThat(database.text("SELECT max(id) FROM shipments")).isEqualTo("a");
+            assertThat(database.text("SELECT count(*) FROM bloomery_ledger")).isEqualTo("1");
+        }
+    }
+
+    /** InnoDB rolls back the transaction that has written less. */
+    private static void loseADeadlock(Statement work, TestDatabase database) throws Exception {
+        try (Connection other = database.connect();
+                Statement heavier = other.createStatement()) {
+            other.setAutoCommit(false);
+            heavier.execute("INSERT INTO shipments VALUES ('other')" + ", ('other')".repeat(100));
+            heavier.execute("UPDATE stock SET n = 1 WHERE id = 2");
+            work.execute("UPDATE stock SET n = 2 WHERE id = 1");
+            Future<Boolean> blocked = Waits.inThread(() -> heavier.execute("UPDATE stock SET n = 1 WHERE id = 1"));
+            assertThatThrownBy(() -> work.execute("UPDATE stock SET n = 2 WHERE id = 2"))
+                    .hasMessageContaining("Deadlock");
+            blocked.get();
+            other.rollback();
         }
     }
 

@@ -158,13 +158,14 @@ class LedgerTest {
         assertThatThrownBy(() -> dedup.runInTransaction("a", connection -> {
                     commitsEarly.run(connection);
                     if (kind != Databases.POSTGRESQL) {
-                        assertThat(rows("bloomery_ledger"))
+                        assertThat(rows("bloomery_ledger WHERE dedup_key = 'a'"))
                                 .as("what a crash would leave")
                                 .isZero();
                     }
                     throw new IOException();
                 }))
                 .isInstanceOf(IOException.class);
+        assertThat(rows("bloomery_ledger")).isZero();
         assertThat(dedup.runInTransaction("a", connection -> {
                     commitsEarly.run(connection);
                     insert(connection, "a");

@@ -66,8 +66,12 @@ enum LedgerDialect {
 
     /** Names the unique key, so that a table without it is an error. MySQL's IGNORE would hide other errors too. */
     String insert(String table) {
-        return "INSERT INTO " + table + " (name, scope, dedup_key, recorded_at) VALUES (?, ?, ?, " + now + ")"
+        return "INSERT INTO " + table + " (name, scope, dedup_key, recorded_at) VALUES " + row()
                 + (this == MYSQL ? "" : " ON CONFLICT (name, scope, dedup_key) DO NOTHING");
+    }
+
+    String row() {
+        return "(?, ?, ?, " + now + ")";
     }
 
     boolean isDuplicate(SQLException failure) {

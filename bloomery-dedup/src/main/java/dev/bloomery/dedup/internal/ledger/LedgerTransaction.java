@@ -12,6 +12,8 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One transaction that records keys together with their work.
@@ -22,16 +24,24 @@ import java.util.Set;
  *
  * <p>PostgreSQL never commits by itself, and each deleted row is work for its vacuum. There the row stays. If work
  * commits against its contract and then fails, the row is deleted afterwards.
+ *
+ * <p>The transaction may also be rolled back under the work, which then carries on: MySQL does that for a deadlock. Only
+ * the later statements would commit. So on MySQL a marker row lasts as long as the work, and must still be there at its
+ * end. A savepoint would not do, because it vanishes in the same way at a commit. On PostgreSQL a key's row serves.
  */
 final class LedgerTransaction {
     /** Transactions that lock their rows in one order cannot deadlock over them. */
     private static final Comparator<DedupKey> LOCK_ORDER =
             Comparator.comparing(DedupKey::scope).thenComparing(DedupKey::key);
 
+    /** A marker that DDL has committed, and a crash has left, is purged like any other row. */
+    private static final String MARKER_SCOPE = "bloomery:open-transaction";
+
     private final LedgerSql sql;
     private final boolean postgres;
     private final int lockWaitSeconds;
     private final Set<DedupKey> recorded = new LinkedHashSet<>();
+    private @Nullable DedupKey marker;
     private long postgresId;
     private boolean ran;
     private boolean busy;
@@ -63,6 +73,7 @@ final class LedgerTransaction {
     private void body(Connection connection, Collection<DedupKey> keys, Ledger.Work<?> work) {
         // A framework may run the body again after a rollback.
         recorded.clear();
+        marker = null;
         busy = false;
         try {
             if (connection.getAutoCommit()) {
@@ -95,36 +106,63 @@ final class LedgerTransaction {
     }
 
     private boolean lock(Connection connection, DedupKey key) throws SQLException {
-        boolean inserted = insert(connection, key);
-        if (inserted && !postgres) {
-            try (PreparedStatement delete = sql.prepare(connection, "DELETE" + sql.oneRow(), key.scope(), key.key())) {
-                delete.executeUpdate();
-            }
+        DedupKey with = sql.dialect() == LedgerDialect.MYSQL && marker == null
+                ? DedupKey.of(MARKER_SCOPE, UUID.randomUUID().toString())
+                : null;
+        if (!insert(connection, key, with)) {
+            return false;
         }
-        return inserted;
+        marker = with != null ? with : marker;
+        if (!postgres) {
+            delete(connection, key);
+        }
+        return true;
     }
 
     private void finish(Connection connection) throws SQLException {
+        if (postgres ? wasRolledBackOnPostgres(connection) : marker != null && !delete(connection, marker)) {
+            throw new SQLException("the transaction was rolled back during the work, as after a deadlock. The work must"
+                    + " throw such a failure, and not carry on.");
+        }
         if (postgres) {
-            // After a failed statement, PostgreSQL answers a commit by rolling back, with no error. Work that caught
-            // the statement's exception would be acknowledged with no effect.
-            try (PreparedStatement statement = connection.prepareStatement("SELECT 1")) {
-                statement.execute();
-            }
             return;
         }
         for (DedupKey key : recorded) {
-            if (!insert(connection, key)) {
+            if (!insert(connection, key, null)) {
                 busy = true;
                 throw new IllegalStateException("The work ended its transaction, and another copy recorded " + key);
             }
         }
     }
 
-    /** Returns false if the row was there. */
-    private boolean insert(Connection connection, DedupKey key) throws SQLException {
-        String insert = sql.dialect().insert(sql.table()) + (postgres ? " RETURNING txid_current()" : "");
-        try (PreparedStatement statement = sql.prepare(connection, insert, key.scope(), key.key())) {
+    /**
+     * After a failed statement, PostgreSQL answers a commit by rolling back, with no error. Work that caught the
+     * statement's exception would be acknowledged with no effect. Any statement fails in that state, as this one does.
+     */
+    private boolean wasRolledBackOnPostgres(Connection connection) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement("SELECT txid_current()");
+                ResultSet row = statement.executeQuery()) {
+            row.next();
+            return !recorded.isEmpty()
+                    && row.getLong(1) != postgresId
+                    && !sql.has(connection, recorded.iterator().next());
+        }
+    }
+
+    /** Returns false if the key's row was there. On MySQL, a second row can go in the same statement. */
+    private boolean insert(Connection connection, DedupKey key, @Nullable DedupKey second) throws SQLException {
+        String insert = sql.dialect().insert(sql.table());
+        try (PreparedStatement statement = second == null
+                ? sql.prepare(
+                        connection, insert + (postgres ? " RETURNING txid_current()" : ""), key.scope(), key.key())
+                : sql.prepare(
+                        connection,
+                        insert + ", " + sql.dialect().row(),
+                        key.scope(),
+                        key.key(),
+                        sql.name(),
+                        second.scope(),
+                        second.key())) {
             if (sql.dialect() != LedgerDialect.SQLITE) {
                 statement.setQueryTimeout(lockWaitSeconds);
             }
@@ -144,24 +182,37 @@ final class LedgerTransaction {
         }
     }
 
-    private void forgetIfCommitted(WorkFailed failure) {
-        if (!postgres || recorded.isEmpty()) {
-            return;
+    /** Returns whether the row was there. */
+    private boolean delete(Connection connection, DedupKey key) throws SQLException {
+        try (PreparedStatement delete = sql.prepare(connection, "DELETE" + sql.oneRow(), key.scope(), key.key())) {
+            return delete.executeUpdate() != 0;
         }
-        String delete = "DELETE" + sql.oneRow() + " AND txid_status(?) = 'committed'";
+    }
+
+    /** Deletes the rows that failed work has committed. */
+    private void forgetIfCommitted(WorkFailed failure) {
+        DedupKey left = marker;
         try {
-            sql.withAutoCommit("clean up", connection -> {
-                try (PreparedStatement statement = connection.prepareStatement(delete)) {
-                    for (DedupKey key : recorded) {
-                        sql.bind(statement, key.scope(), key.key());
-                        statement.setLong(4, postgresId);
-                        statement.addBatch();
-                    }
-                    return statement.executeBatch();
-                }
-            });
+            if (left != null) {
+                // Unlike a DELETE, the read locks no gap when there is no row.
+                sql.withAutoCommit("clean up", connection -> sql.has(connection, left) && delete(connection, left));
+            } else if (postgres && !recorded.isEmpty()) {
+                sql.withAutoCommit("clean up", this::deleteCommittedKeys);
+            }
         } catch (RuntimeException e) {
             failure.addSuppressed(e);
+        }
+    }
+
+    private int[] deleteCommittedKeys(Connection connection) throws SQLException {
+        String delete = "DELETE" + sql.oneRow() + " AND txid_status(?) = 'committed'";
+        try (PreparedStatement statement = connection.prepareStatement(delete)) {
+            for (DedupKey key : recorded) {
+                sql.bind(statement, key.scope(), key.key());
+                statement.setLong(4, postgresId);
+                statement.addBatch();
+            }
+            return statement.executeBatch();
         }
     }
 
