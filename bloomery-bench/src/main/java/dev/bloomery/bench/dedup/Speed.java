@@ -15,8 +15,8 @@ import java.util.Locale;
 final class Speed {
     private static final int KEYS = 250_000;
     private static final int BATCH = 32;
-    private static final long TURN_NANOS = Duration.ofMillis(100).toNanos();
-    private static final int WARM_UP_TURNS = 20;
+    private static final long TURN_NANOS = Duration.ofMillis(50).toNanos();
+    private static final int WARM_UP_TURNS = 30;
     private static final int TURNS = 31;
 
     private final List<Rival> rivals = new ArrayList<>();
@@ -31,38 +31,61 @@ final class Speed {
         final String name;
         final int messages;
         final Step step;
+        final boolean peer;
         final double[] rates = new double[TURNS];
         final double[] calls = new double[TURNS];
         final double[] redisMicros = new double[TURNS];
 
-        Rival(String name, int messages, Step step) {
+        Rival(String name, int messages, Step step, boolean peer) {
             this.name = name;
             this.messages = messages;
             this.step = step;
+            this.peer = peer;
         }
     }
 
     private Speed() {}
 
-    static void run() throws Exception {
+    /** Beside the recipes that use Redis alone. */
+    static void inRedis() throws Exception {
+        Speed speed = new Speed();
+        try (PlainRedis redis = new PlainRedis()) {
+            speed.enter(redis);
+            speed.race(redis);
+        }
+    }
+
+    /** Beside a lookup and an insert in PostgreSQL. */
+    static void withDatabase() throws Exception {
         Speed speed = new Speed();
         try (PlainRedis redis = new PlainRedis();
                 Orders orders = new Orders(KEYS)) {
             speed.enter(redis, orders);
             speed.race(redis);
-            speed.opened.forEach(Deduplicator::close);
         }
-        System.out.println(
-                "| Way | Messages a second | Script calls a message or batch | Redis CPU a message, µs |\n|---|--:|--:|--:|");
-        for (Rival rival : speed.rivals) {
-            System.out.printf(
-                    Locale.ROOT,
-                    "| %s | %,.0f | %.2f | %.1f |%n",
-                    rival.name,
-                    median(rival.rates),
-                    median(rival.calls),
-                    median(rival.redisMicros));
+    }
+
+    /** Each filter starts with a whole window's keys. The exact check is free here, and {@link Checks} counts it. */
+    private void enter(PlainRedis redis) {
+        Deduplicator confirmed = warm(sized("confirmed")
+                .confirmWith(key -> false)
+                .warmFrom((window, keys) -> new Messages(0).next(KEYS).forEach(keys))
+                .shared(redis.store));
+        Deduplicator filterOnly =
+                sized("filter").filterOnly(1e-9).shared(redis.store).build();
+        opened.add(filterOnly);
+        for (int sent = 0; sent < KEYS; sent += 1000) {
+            messages.run(filterOnly, 1000);
         }
+
+        addPeer("`SET NX`, then `SET`", 1, () -> redis.claimThenSet(messages.next(1)));
+        add("`SET NX` alone", 1, () -> redis.setNx(messages.next(1)));
+        add("confirmed", 1, () -> confirmed.run(messages.next(), () -> {}));
+        add("filter only", 1, () -> filterOnly.run(messages.next(), () -> {}));
+        addPeer("`SET NX`, then `SET`, pipelines of 32", BATCH, () -> redis.claimThenSet(messages.next(BATCH)));
+        add("`SET NX` alone, pipelines of 32", BATCH, () -> redis.setNx(messages.next(BATCH)));
+        add("confirmed, batches of 32", BATCH, () -> messages.run(confirmed, BATCH));
+        add("filter only, batches of 32", BATCH, () -> messages.run(filterOnly, BATCH));
     }
 
     private void enter(PlainRedis redis, Orders orders) {
@@ -74,24 +97,11 @@ final class Speed {
                 .shared(redis.store));
         Deduplicator heapLedger = warm(sized("heap-ledger").ledger(ledger));
         Deduplicator sharedLedger = warm(sized("ledger").ledger(ledger).shared(redis.store));
-        Deduplicator filterOnly =
-                sized("filter").filterOnly(1e-9).shared(redis.store).build();
-        opened.add(filterOnly);
-        for (int sent = 0; sent < KEYS; sent += 1000) {
-            messages.run(filterOnly, 1000);
-        }
 
-        add("a database lookup", 1, () -> orders.exists(messages.next()));
+        addPeer("a database lookup", 1, () -> orders.exists(messages.next()));
         add("confirmed, on the heap", 1, () -> onHeap.run(messages.next(), () -> {}));
-        add("`SET NX EX`", 1, () -> redis.setNx(messages.next(1)));
-        add("`SET NX`, then `SET`", 1, () -> redis.claimThenSet(messages.next(1)));
         add("confirmed, in Redis", 1, () -> confirmed.run(messages.next(), () -> {}));
-        add("filter only, in Redis", 1, () -> filterOnly.run(messages.next(), () -> {}));
-        add("`SET NX EX`, pipelines of 32", BATCH, () -> redis.setNx(messages.next(BATCH)));
-        add("`SET NX`, then `SET`, pipelines of 32", BATCH, () -> redis.claimThenSet(messages.next(BATCH)));
-        add("confirmed, in Redis, batches of 32", BATCH, () -> messages.run(confirmed, BATCH));
-        add("filter only, in Redis, batches of 32", BATCH, () -> messages.run(filterOnly, BATCH));
-        add("an insert under a unique key alone", 1, () -> {
+        addPeer("an insert under a unique key alone", 1, () -> {
             try (Connection connection = orders.pool.getConnection()) {
                 connection.setAutoCommit(false);
                 Orders.ship(connection, messages.next());
@@ -120,7 +130,12 @@ final class Speed {
     }
 
     private void add(String name, int messages, Step step) {
-        rivals.add(new Rival(name, messages, step));
+        rivals.add(new Rival(name, messages, step, false));
+    }
+
+    /** The rivals that follow are compared with this one. */
+    private void addPeer(String name, int messages, Step step) {
+        rivals.add(new Rival(name, messages, step, true));
     }
 
     private void race(PlainRedis redis) throws SQLException {
@@ -137,6 +152,25 @@ final class Speed {
                 rival.redisMicros[Math.max(0, turn)] = (redis.cpuMicros() - cpu) / steps / rival.messages;
                 rival.calls[Math.max(0, turn)] = (double) (redis.scriptCalls() - calls) / steps;
             }
+        }
+        opened.forEach(Deduplicator::close);
+        print();
+    }
+
+    private void print() {
+        System.out.println("| Way | Messages a second | Ratio | Script calls a message or batch"
+                + " | Redis CPU a message, µs |\n|---|--:|--:|--:|--:|");
+        Rival peer = rivals.get(0);
+        for (Rival rival : rivals) {
+            peer = rival.peer ? rival : peer;
+            System.out.printf(
+                    Locale.ROOT,
+                    "| %s | %,.0f | %.2f | %.2f | %.1f |%n",
+                    rival.name,
+                    median(rival.rates),
+                    median(rival.rates) / median(peer.rates),
+                    median(rival.calls),
+                    median(rival.redisMicros));
         }
     }
 
