@@ -3,8 +3,8 @@ package dev.bloomery.dedup;
 import dev.bloomery.dedup.internal.Counters;
 import dev.bloomery.dedup.internal.ExactCheck;
 import dev.bloomery.dedup.internal.ledger.Ledger;
-import dev.bloomery.dedup.spi.ClaimResult;
-import dev.bloomery.dedup.spi.ClaimSet;
+import dev.bloomery.dedup.spi.Hold;
+import dev.bloomery.dedup.spi.Verdict;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -30,17 +30,17 @@ public final class Claims implements AutoCloseable {
     private final ExactCheck check;
     private final DedupKey[] keys;
     private final Map<DedupKey, Integer> indexes;
-    private final ClaimSet claimSet;
+    private final Hold hold;
     private final boolean[] tried;
     private final boolean[] done;
     private boolean closed;
 
     /** A single key needs no entry in {@code indexes}. */
-    Claims(ExactCheck check, DedupKey[] keys, Map<DedupKey, Integer> indexes, ClaimSet claimSet) {
+    Claims(ExactCheck check, DedupKey[] keys, Map<DedupKey, Integer> indexes, Hold hold) {
         this.check = check;
         this.keys = keys;
         this.indexes = indexes;
-        this.claimSet = claimSet;
+        this.hold = hold;
         this.tried = new boolean[keys.length];
         this.done = new boolean[keys.length];
     }
@@ -109,7 +109,7 @@ public final class Claims implements AutoCloseable {
             }
         }
         // The checks of later keys may have outlasted the claim.
-        if (due.stream().anyMatch(key -> !key.isNone() && claimSet.result(indexOf(key)) == ClaimResult.BUSY)) {
+        if (due.stream().anyMatch(key -> !key.isNone() && hold.verdict(indexOf(key)) == Verdict.BUSY)) {
             return Outcome.BUSY;
         }
         Outcome outcome = Outcome.PROCESSED;
@@ -174,16 +174,16 @@ public final class Claims implements AutoCloseable {
         if (done[index]) {
             return Outcome.DUPLICATE;
         }
-        ClaimResult result = claimSet.result(index);
-        if (result == ClaimResult.BUSY) {
+        Verdict result = hold.verdict(index);
+        if (result == Verdict.BUSY) {
             return Outcome.BUSY;
         }
         // Work that threw may have committed all the same.
-        if (check.isDone(key, tried[index] && result == ClaimResult.NEW ? ClaimResult.UNKNOWN : result)) {
+        if (check.isDone(key, tried[index] && result == Verdict.NEW ? Verdict.UNKNOWN : result)) {
             return Outcome.DUPLICATE;
         }
         // A slow check may have outlasted the claim.
-        if (result != ClaimResult.NEW && claimSet.result(index) == ClaimResult.BUSY) {
+        if (result != Verdict.NEW && hold.verdict(index) == Verdict.BUSY) {
             return Outcome.BUSY;
         }
         tried[index] = true;
@@ -209,7 +209,7 @@ public final class Claims implements AutoCloseable {
     public void close() {
         if (!closed) {
             closed = true;
-            check.counters().lostClaims.add(claimSet.release(done));
+            check.counters().lostClaims.add(hold.release(done));
         }
     }
 }

@@ -5,9 +5,9 @@ import dev.bloomery.dedup.internal.ExactCheck;
 import dev.bloomery.dedup.internal.filter.KeyHashes;
 import dev.bloomery.dedup.internal.filter.WarmingTask;
 import dev.bloomery.dedup.internal.ledger.Ledger;
-import dev.bloomery.dedup.spi.ClaimResult;
-import dev.bloomery.dedup.spi.ClaimSet;
+import dev.bloomery.dedup.spi.Hold;
 import dev.bloomery.dedup.spi.Memory;
+import dev.bloomery.dedup.spi.Verdict;
 import dev.bloomery.internal.runtime.RecurringTask;
 import java.time.Duration;
 import java.util.Collection;
@@ -129,20 +129,20 @@ public final class Deduplicator implements AutoCloseable {
             return claim(List.of());
         }
         DedupKey[] keys = {key};
-        ClaimSet claimSet = take(keys);
+        Hold hold = take(keys);
         if (!wait.isZero()) {
             long start = System.nanoTime();
             for (long pause = FIRST_POLL_NANOS;
-                    claimSet.result(0) == ClaimResult.BUSY && pauseWithin(start, wait, pause);
+                    hold.verdict(0) == Verdict.BUSY && pauseWithin(start, wait, pause);
                     pause = Math.min(2 * pause, LONGEST_POLL_NANOS)) {
-                claimSet.release(new boolean[1]);
-                claimSet = take(keys);
+                hold.release(new boolean[1]);
+                hold = take(keys);
             }
         }
-        return new Claims(check, keys, Map.of(), claimSet);
+        return new Claims(check, keys, Map.of(), hold);
     }
 
-    private ClaimSet take(DedupKey[] keys) {
+    private Hold take(DedupKey[] keys) {
         if (closed) {
             throw new IllegalStateException("Deduplicator \"" + name + "\" is closed");
         }

@@ -34,7 +34,7 @@ final class Footprint {
             long empty = redis.usedMemory();
             Memory filter = redis.store.open(
                     new Terms("memory", Messages.WINDOW, KEYS, RATE, Terms.Mode.FILTER_ONLY, Duration.ofMinutes(1)));
-            try (Memory.Warming keys = Objects.requireNonNull(filter.startWarming(Duration.ZERO))) {
+            try (Memory.Warming keys = Objects.requireNonNull(filter.tend(Duration.ZERO))) {
                 Messages messages = new Messages(0);
                 put(keys, messages, KEYS);
                 print("filter only at 1e-9, 5 M keys", redis.usedMemory() - empty, plain);

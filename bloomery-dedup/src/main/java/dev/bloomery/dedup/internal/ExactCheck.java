@@ -3,8 +3,8 @@ package dev.bloomery.dedup.internal;
 import dev.bloomery.dedup.DedupException;
 import dev.bloomery.dedup.DedupKey;
 import dev.bloomery.dedup.internal.ledger.Ledger;
-import dev.bloomery.dedup.spi.ClaimResult;
 import dev.bloomery.dedup.spi.Memory;
+import dev.bloomery.dedup.spi.Verdict;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
  */
 public record ExactCheck(
         @Nullable Predicate<DedupKey> check, @Nullable Ledger ledger, Memory memory, Counters counters) {
-    public boolean isDone(DedupKey key, ClaimResult result) {
-        if (result == ClaimResult.UNKNOWN || result == ClaimResult.UNREACHABLE) {
+    public boolean isDone(DedupKey key, Verdict result) {
+        if (result == Verdict.UNKNOWN || result == Verdict.UNREACHABLE) {
             counters.unknown.increment();
         }
         if (check == null) {
-            return result == ClaimResult.MAYBE;
+            return result == Verdict.MAYBE;
         }
-        if (result == ClaimResult.NEW) {
+        if (result == Verdict.NEW) {
             counters.exactChecksSaved.increment();
             return false;
         }
@@ -31,9 +31,9 @@ public record ExactCheck(
         if (check.test(key)) {
             return true;
         }
-        if (result == ClaimResult.MAYBE) {
+        if (result == Verdict.MAYBE) {
             counters.falsePositives.increment();
-        } else if (result == ClaimResult.UNREACHABLE && ledger == null) {
+        } else if (result == Verdict.UNREACHABLE && ledger == null) {
             // Had the work run, the filter would later call its key new, and nothing would contradict it.
             String problem = memory.status().problem();
             throw new DedupException(

@@ -8,15 +8,17 @@ import org.jspecify.annotations.Nullable;
 /** A time-window filter and claims. Thread-safe. */
 public interface Memory {
     /** Claims and looks up distinct keys, each in one atomic step. Never throws because of a server. */
-    ClaimSet claim(DedupKey[] keys, long[] hashes);
+    Hold claim(DedupKey[] keys, long[] hashes);
 
     /**
-     * Returns null unless the caller is to warm the filter now. It is cheap while the filter is warm.
+     * Is called about twice a second, for any background work. It must be cheap while the filter is warm.
      *
-     * @param settle how long a cold part must have been receiving keys before the source is read
+     * @param settle how long a cold part must have been receiving keys before the source is read; null if there is no
+     *     source
+     * @return null unless the caller is to warm the filter now
      */
     @Nullable
-    Warming startWarming(Duration settle);
+    Warming tend(@Nullable Duration settle);
 
     /** Makes no call to any server. */
     Status status();

@@ -2,7 +2,7 @@ package dev.bloomery.redis.dedup;
 
 import dev.bloomery.dedup.DedupKey;
 import dev.bloomery.dedup.DedupStats.State;
-import dev.bloomery.dedup.spi.ClaimSet;
+import dev.bloomery.dedup.spi.Hold;
 import dev.bloomery.dedup.spi.Memory;
 import dev.bloomery.dedup.spi.Terms;
 import dev.bloomery.internal.runtime.RecurringTask;
@@ -34,7 +34,7 @@ final class RedisMemory implements Memory {
     private final Shards shards;
     private final Scripts scripts;
     private final Ticker ticker;
-    private final Set<RedisClaimSet> held = ConcurrentHashMap.newKeySet();
+    private final Set<RedisHold> held = ConcurrentHashMap.newKeySet();
     private final RecurringTask renewal;
     private final RecurringTask sweep;
     private volatile Status status = new Status(State.COLD, "the filter has not been read yet");
@@ -54,27 +54,25 @@ final class RedisMemory implements Memory {
         });
         this.scripts = new Scripts(connection, shards, ticker, sweep::wake);
         this.renewal = renewals.repeat(
-                title + "renewal of claims",
-                terms.claimTime().dividedBy(8),
-                () -> held.forEach(RedisClaimSet::renewIfDue));
+                title + "renewal of claims", terms.claimTime().dividedBy(8), () -> held.forEach(RedisHold::renewIfDue));
         sweep.wake();
     }
 
     @Override
-    public ClaimSet claim(DedupKey[] keys, long[] hashes) {
+    public Hold claim(DedupKey[] keys, long[] hashes) {
         String[] claims = new String[keys.length];
         Arrays.setAll(claims, i -> shards.claim(keys[i], hashes[i]));
-        RedisClaimSet claimSet = new RedisClaimSet(scripts, terms, ticker, hashes, claims, held::remove);
-        held.add(claimSet);
-        if (status.state() == State.WARM && claimSet.metColdShard()) {
+        RedisHold hold = new RedisHold(scripts, terms, ticker, hashes, claims, held::remove);
+        held.add(hold);
+        if (status.state() == State.WARM && hold.metColdShard()) {
             status = new Status(State.COLD, "part of the filter was lost");
         }
-        return claimSet;
+        return hold;
     }
 
     @Override
-    public @Nullable Warming startWarming(Duration settle) {
-        if (status().state() != State.COLD || ticker.nanos() - restUntil < 0) {
+    public @Nullable Warming tend(@Nullable Duration settle) {
+        if (settle == null || status().state() != State.COLD || ticker.nanos() - restUntil < 0) {
             return null;
         }
         List<Shard> found = sweep(shard -> NO_MARK);

@@ -6,9 +6,9 @@ import dev.bloomery.dedup.Claims;
 import dev.bloomery.dedup.DedupKey;
 import dev.bloomery.dedup.Deduplicator;
 import dev.bloomery.dedup.Outcome;
-import dev.bloomery.dedup.spi.ClaimResult;
 import dev.bloomery.dedup.spi.Memory;
 import dev.bloomery.dedup.spi.Terms;
+import dev.bloomery.dedup.spi.Verdict;
 import dev.bloomery.redis.RedisStore;
 import dev.bloomery.redis.internal.link.LazyConnection;
 import dev.bloomery.testkit.RedisServer;
@@ -43,55 +43,55 @@ class ClaimTimeTest {
         redis.close();
     }
 
-    private RedisClaimSet claim(String key) {
-        return (RedisClaimSet) memory.claim(new DedupKey[] {DedupKey.of(key)}, new long[] {key.hashCode()});
+    private RedisHold claim(String key) {
+        return (RedisHold) memory.claim(new DedupKey[] {DedupKey.of(key)}, new long[] {key.hashCode()});
     }
 
     /** Returns after the reply to any renewal, because replies arrive in order. */
-    private void renewAfter(long elapsed, RedisClaimSet claims) {
+    private void renewAfter(long elapsed, RedisHold claims) {
         nanos.addAndGet(elapsed);
         claims.renewIfDue();
         claim("next").release(new boolean[1]);
     }
 
-    private void assertLastsFor(long left, RedisClaimSet claims) {
+    private void assertLastsFor(long left, RedisHold claims) {
         nanos.addAndGet(left);
-        assertThat(claims.result(0)).isEqualTo(ClaimResult.UNKNOWN);
+        assertThat(claims.verdict(0)).isEqualTo(Verdict.UNKNOWN);
         nanos.incrementAndGet();
-        assertThat(claims.result(0)).isEqualTo(ClaimResult.BUSY);
+        assertThat(claims.verdict(0)).isEqualTo(Verdict.BUSY);
     }
 
     @Test
     void aClaimIsNotRenewedBeforeAQuarterOfItsTimeAndEndsAfterAllOfIt() {
-        RedisClaimSet claims = claim("a");
+        RedisHold claims = claim("a");
         renewAfter(CLAIM / 4 - 1, claims);
         assertLastsFor(CLAIM - (CLAIM / 4 - 1), claims);
     }
 
     @Test
     void aRenewalCountsFromWhenItWasSent() {
-        RedisClaimSet claims = claim("a");
+        RedisHold claims = claim("a");
         renewAfter(CLAIM / 4, claims);
         assertLastsFor(CLAIM, claims);
     }
 
     @Test
     void aRenewalThatFindsTheClaimGoneEndsItAtOnce() {
-        RedisClaimSet claims = claim("a");
+        RedisHold claims = claim("a");
         redis.call("DEL", "bloomery-dedup:{edges:0}:claim::a");
         renewAfter(CLAIM / 4, claims);
-        assertThat(claims.result(0)).isEqualTo(ClaimResult.BUSY);
+        assertThat(claims.verdict(0)).isEqualTo(Verdict.BUSY);
         assertThat(claims.release(new boolean[1])).isOne();
     }
 
     @Test
     void aShardThatIsLostDuringTheWorkGetsItsKeyBackAtTheRelease() {
         claim("other").release(new boolean[1]);
-        RedisClaimSet claims = claim("a");
+        RedisHold claims = claim("a");
         redis.call("DEL", "bloomery-dedup:{edges:0}");
         claim("other").release(new boolean[1]);
         assertThat(claims.release(new boolean[] {true})).isZero();
-        assertThat(claim("a").result(0)).isEqualTo(ClaimResult.MAYBE);
+        assertThat(claim("a").verdict(0)).isEqualTo(Verdict.MAYBE);
     }
 
     @Test

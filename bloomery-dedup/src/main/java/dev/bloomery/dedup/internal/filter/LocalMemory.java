@@ -4,10 +4,10 @@ import dev.bloomery.KeyType;
 import dev.bloomery.WindowFilter;
 import dev.bloomery.dedup.DedupKey;
 import dev.bloomery.dedup.DedupStats.State;
-import dev.bloomery.dedup.spi.ClaimResult;
-import dev.bloomery.dedup.spi.ClaimSet;
+import dev.bloomery.dedup.spi.Hold;
 import dev.bloomery.dedup.spi.Memory;
 import dev.bloomery.dedup.spi.Terms;
+import dev.bloomery.dedup.spi.Verdict;
 import dev.bloomery.internal.Internals;
 import dev.bloomery.internal.kind.window.WindowTable;
 import java.time.Duration;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A filter and claims on the heap. A claim needs no expiry, because it ends with its process. */
 public final class LocalMemory implements Memory {
-    private final ConcurrentHashMap<DedupKey, ClaimSet> claims = new ConcurrentHashMap<>();
+    private final ConcurrentHashMap<DedupKey, Hold> claims = new ConcurrentHashMap<>();
     private final WindowTable filter;
     private final InstantSource clock;
     private final long watchedAt;
@@ -46,31 +46,28 @@ public final class LocalMemory implements Memory {
     }
 
     @Override
-    public ClaimSet claim(DedupKey[] keys, long[] hashes) {
-        LocalClaimSet claimSet = new LocalClaimSet(keys, hashes);
+    public Hold claim(DedupKey[] keys, long[] hashes) {
+        LocalHold hold = new LocalHold(keys, hashes);
         try {
             for (int i = 0; i < keys.length; i++) {
                 filter.prefetch(hashes[i]);
-                claimSet.results[i] =
-                        claims.putIfAbsent(keys[i], claimSet) == null ? lookUp(hashes[i]) : ClaimResult.BUSY;
+                hold.results[i] = claims.putIfAbsent(keys[i], hold) == null ? lookUp(hashes[i]) : Verdict.BUSY;
             }
-            return claimSet;
+            return hold;
         } catch (OutOfMemoryError cannotGrow) {
-            claimSet.release(new boolean[keys.length]);
+            hold.release(new boolean[keys.length]);
             throw cannotGrow;
         }
     }
 
-    private ClaimResult lookUp(long hash) {
+    private Verdict lookUp(long hash) {
         // Read first: a miss from before the warming ended proves nothing.
         boolean complete = isWarm();
         if (putFirst ? filter.put(hash) : !filter.mightContain(hash)) {
-            return complete ? ClaimResult.NEW : ClaimResult.UNKNOWN;
+            return complete ? Verdict.NEW : Verdict.UNKNOWN;
         }
         // The hit may have come from an overfilled stage that has expired since, so the key is looked up again.
-        return !putFirst && (filter.isOverfilled() || !filter.mightContain(hash))
-                ? ClaimResult.UNKNOWN
-                : ClaimResult.MAYBE;
+        return !putFirst && (filter.isOverfilled() || !filter.mightContain(hash)) ? Verdict.UNKNOWN : Verdict.MAYBE;
     }
 
     private boolean isWarm() {
@@ -91,8 +88,8 @@ public final class LocalMemory implements Memory {
 
     /** No work can be under way that this filter has not seen, so there is nothing to wait for. */
     @Override
-    public @Nullable Warming startWarming(Duration settle) {
-        if (isWarm()) {
+    public @Nullable Warming tend(@Nullable Duration settle) {
+        if (settle == null || isWarm()) {
             return null;
         }
         return new Warming() {
@@ -118,20 +115,20 @@ public final class LocalMemory implements Memory {
                 : new Status(State.COLD, "the filter has not watched a whole window yet");
     }
 
-    private final class LocalClaimSet implements ClaimSet {
+    private final class LocalHold implements Hold {
         private final DedupKey[] keys;
         private final long[] hashes;
-        private final ClaimResult[] results;
+        private final Verdict[] results;
         private final long claimedNoEarlierThan = recentMillis;
 
-        LocalClaimSet(DedupKey[] keys, long[] hashes) {
+        LocalHold(DedupKey[] keys, long[] hashes) {
             this.keys = keys;
             this.hashes = hashes;
-            this.results = new ClaimResult[keys.length];
+            this.results = new Verdict[keys.length];
         }
 
         @Override
-        public ClaimResult result(int index) {
+        public Verdict verdict(int index) {
             return results[index];
         }
 

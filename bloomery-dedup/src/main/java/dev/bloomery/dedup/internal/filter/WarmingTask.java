@@ -19,7 +19,7 @@ public final class WarmingTask {
 
     private final String title;
     private final Memory memory;
-    private final Source source;
+    private final @Nullable Source source;
     private final Duration settle;
     private volatile @Nullable Throwable failure;
     private long backoffSeconds;
@@ -29,8 +29,8 @@ public final class WarmingTask {
         void forEach(LongConsumer hashes) throws Exception;
     }
 
-    /** It starts when its {@link #task} is woken. */
-    public WarmingTask(String name, Memory memory, Source source, Duration settle) {
+    /** It starts when its {@link #task} is woken. Without a source, it only gives the memory its regular call. */
+    public WarmingTask(String name, Memory memory, @Nullable Source source, Duration settle) {
         this.title = "Deduplicator \"" + name + "\": the warming";
         this.memory = memory;
         this.source = source;
@@ -39,13 +39,13 @@ public final class WarmingTask {
     }
 
     private Duration run() {
-        try (Memory.Warming warming = memory.startWarming(settle)) {
-            return warming == null ? PAUSE : fill(warming);
+        try (Memory.Warming warming = memory.tend(source == null ? null : settle)) {
+            return warming == null || source == null ? PAUSE : fill(warming, source);
         }
     }
 
     /** Each failure doubles the pause, because a source that fails late has read a lot. */
-    private Duration fill(Memory.Warming warming) {
+    private Duration fill(Memory.Warming warming, Source source) {
         try {
             WarmingSink sink = new WarmingSink(warming, task::isClosed);
             source.forEach(sink);

@@ -1,8 +1,8 @@
 package dev.bloomery.redis.dedup;
 
-import dev.bloomery.dedup.spi.ClaimResult;
-import dev.bloomery.dedup.spi.ClaimSet;
+import dev.bloomery.dedup.spi.Hold;
 import dev.bloomery.dedup.spi.Terms;
+import dev.bloomery.dedup.spi.Verdict;
 import dev.bloomery.internal.runtime.Ticker;
 import dev.bloomery.redis.internal.link.Script;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * The claims of one call, under one token. Waits for Redis are not interrupted: they end with its timeout, and an
  * interrupted worker must still record its work and free its keys.
  */
-final class RedisClaimSet implements ClaimSet {
+final class RedisHold implements Hold {
     private static final int FAILED = -1;
     private static final int NEW = 0;
     private static final int MAYBE = 1;
@@ -37,7 +37,7 @@ final class RedisClaimSet implements ClaimSet {
     private final String token;
     private final int[] replies;
     private final @Nullable PreparedPut[] prepared;
-    private final Consumer<RedisClaimSet> onRelease;
+    private final Consumer<RedisHold> onRelease;
     private final long sentAt;
 
     /** Redis's time when it took the claims, which is not before {@link #sentAt}. */
@@ -48,13 +48,13 @@ final class RedisClaimSet implements ClaimSet {
     private boolean released;
 
     /** Takes the claims. */
-    RedisClaimSet(
+    RedisHold(
             Scripts scripts,
             Terms terms,
             Ticker ticker,
             long[] hashes,
             String[] claims,
-            Consumer<RedisClaimSet> onRelease) {
+            Consumer<RedisHold> onRelease) {
         this.scripts = scripts;
         this.terms = terms;
         this.ticker = ticker;
@@ -130,18 +130,18 @@ final class RedisClaimSet implements ClaimSet {
     }
 
     @Override
-    public synchronized ClaimResult result(int index) {
+    public synchronized Verdict verdict(int index) {
         if (holds(index)
                 && (lost[index]
                         || ticker.nanos() - renewedAt > terms.claimTime().toNanos())) {
-            return ClaimResult.BUSY;
+            return Verdict.BUSY;
         }
         return switch (replies[index]) {
-            case NEW -> ClaimResult.NEW;
-            case MAYBE -> ClaimResult.MAYBE;
-            case COLD, SATURATED -> ClaimResult.UNKNOWN;
-            case BUSY -> ClaimResult.BUSY;
-            default -> ClaimResult.UNREACHABLE;
+            case NEW -> Verdict.NEW;
+            case MAYBE -> Verdict.MAYBE;
+            case COLD, SATURATED -> Verdict.UNKNOWN;
+            case BUSY -> Verdict.BUSY;
+            default -> Verdict.UNREACHABLE;
         };
     }
 

@@ -1,7 +1,7 @@
 package dev.bloomery.dedup.spi;
 
 /** The answer to a claim. */
-public enum ClaimResult {
+public enum Verdict {
     /** The key was certainly not put in the last window. */
     NEW,
     /** The filter has the key, in a part that keeps its rate. */
