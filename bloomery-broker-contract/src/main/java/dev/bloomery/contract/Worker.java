@@ -13,6 +13,8 @@ import java.sql.PreparedStatement;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import javax.sql.DataSource;
 
 /** The part of a consumer process of {@link EndToEndContract} that is the same for all brokers. */
 public final class Worker {
@@ -20,6 +22,7 @@ public final class Worker {
     public final String address;
     public final String group;
     public final String topic;
+    public final HikariDataSource pool = new HikariDataSource();
     public final Deduplicator dedup;
 
     private final Path folder;
@@ -27,22 +30,25 @@ public final class Worker {
 
     /** Takes the arguments of the process. It ends when its parent does. */
     public Worker(String[] arguments) {
+        this(arguments, source -> JdbcLedger.of(source::getConnection));
+    }
+
+    public Worker(String[] arguments, Function<DataSource, JdbcLedger> ledger) {
         name = arguments[0];
         address = arguments[1];
         group = arguments[2].substring(0, arguments[2].indexOf('/'));
         topic = arguments[2].substring(group.length() + 1);
         folder = Path.of(arguments[3]);
-        HikariDataSource pool = new HikariDataSource();
         pool.setJdbcUrl(arguments[5]);
         pool.setUsername(arguments[6]);
         pool.setPassword(arguments[7]);
         pool.setMaximumPoolSize(5);
         dedup = Deduplicator.builder()
-                .name("shipping")
+                .name("contract")
                 .window(Duration.ofHours(6))
                 .expectedKeys(100_000)
                 .claimTime(Duration.ofSeconds(2))
-                .ledger(JdbcLedger.of(pool::getConnection))
+                .ledger(ledger.apply(pool))
                 .shared(RedisDedupStore.connect(arguments[4]))
                 .build();
         new Thread(Worker::haltWithParent).start();

@@ -59,10 +59,7 @@ public final class Claims implements AutoCloseable {
 
     /** As {@link Deduplicator#runInTransaction(DedupKey, TransactionWork)}, for one of the claimed keys. */
     public <X extends Throwable> Outcome runInTransaction(DedupKey key, TransactionWork<X> work) throws X {
-        Ledger ledger = check.ledger();
-        if (ledger == null) {
-            throw new IllegalStateException("runInTransaction needs a deduplicator with a ledger(...); use run.");
-        }
+        Ledger ledger = requireLedger("runInTransaction", "run");
         return this.<X>runOne(
                 key, () -> ledger.<X>recordWith(List.of(key), (connection, recorded) -> work.run(connection)));
     }
@@ -74,13 +71,39 @@ public final class Claims implements AutoCloseable {
      * @return {@code BUSY} if any key is, and then nothing is done; {@code DUPLICATE} if all are done already
      */
     public <X extends Throwable> Outcome runTogether(List<DedupKey> batch, BatchWork<X> work) throws X {
-        Ledger ledger = managedLedger();
+        if (managedLedger() != null) {
+            return this.<X>runTogetherInTransaction(batch, (positions, connection) -> work.run(positions));
+        }
+        return this.<X>runBatch(batch, (due, positions) -> {
+            work.run(List.copyOf(positions));
+            return Outcome.PROCESSED;
+        });
+    }
+
+    /** As {@link #runTogether}, in one transaction with the keys' rows in the ledger. A failure rolls back. */
+    public <X extends Throwable> Outcome runTogetherInTransaction(List<DedupKey> batch, BatchTransactionWork<X> work)
+            throws X {
+        Ledger ledger = requireLedger("runTogetherInTransaction", "runTogether");
+        return this.<X>runBatch(
+                batch,
+                (due, positions) -> ledger.<X>recordWith(due, (connection, recorded) -> {
+                    positions.removeIf(at -> !batch.get(at).isNone() && !recorded.contains(batch.get(at)));
+                    work.run(List.copyOf(positions), connection);
+                }));
+    }
+
+    /** Does the work of the keys that are due. It removes the positions of those that the ledger turns out to have. */
+    private interface BatchAttempt<X extends Throwable> {
+        Outcome run(Set<DedupKey> due, List<Integer> positions) throws X;
+    }
+
+    private <X extends Throwable> Outcome runBatch(List<DedupKey> batch, BatchAttempt<X> attempt) throws X {
         requireOpen();
         Counters counters = check.counters();
         List<Integer> positions = new ArrayList<>();
         Outcome outcome = null;
         try {
-            outcome = this.<X>attemptTogether(batch, positions, ledger, work);
+            outcome = this.<X>attemptTogether(batch, positions, attempt);
         } finally {
             if (outcome == null || outcome == Outcome.BUSY) {
                 (outcome == null ? counters.failures : counters.of(outcome)).increment();
@@ -96,7 +119,7 @@ public final class Claims implements AutoCloseable {
 
     /** Fills {@code positions} with those whose work runs. */
     private <X extends Throwable> Outcome attemptTogether(
-            List<DedupKey> batch, List<Integer> positions, @Nullable Ledger ledger, BatchWork<X> work) throws X {
+            List<DedupKey> batch, List<Integer> positions, BatchAttempt<X> attempt) throws X {
         Set<DedupKey> due = new HashSet<>();
         for (int position = 0; position < batch.size(); position++) {
             DedupKey key = batch.get(position);
@@ -112,21 +135,20 @@ public final class Claims implements AutoCloseable {
         if (due.stream().anyMatch(key -> !key.isNone() && hold.verdict(indexOf(key)) == Verdict.BUSY)) {
             return Outcome.BUSY;
         }
-        Outcome outcome = Outcome.PROCESSED;
-        if (due.isEmpty()) {
-            outcome = Outcome.DUPLICATE;
-        } else if (ledger == null) {
-            work.run(List.copyOf(positions));
-        } else {
-            outcome = ledger.<X>recordWith(due, (connection, recorded) -> {
-                positions.removeIf(at -> !batch.get(at).isNone() && !recorded.contains(batch.get(at)));
-                work.run(List.copyOf(positions));
-            });
-        }
+        Outcome outcome = due.isEmpty() ? Outcome.DUPLICATE : attempt.run(due, positions);
         for (DedupKey key : due) {
             note(key, outcome);
         }
         return outcome;
+    }
+
+    private Ledger requireLedger(String method, String otherwise) {
+        Ledger ledger = check.ledger();
+        if (ledger == null) {
+            throw new IllegalStateException(
+                    method + " needs a deduplicator with a ledger(...); use " + otherwise + ".");
+        }
+        return ledger;
     }
 
     private @Nullable Ledger managedLedger() {

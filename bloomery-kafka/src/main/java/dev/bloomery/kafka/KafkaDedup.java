@@ -3,6 +3,7 @@ package dev.bloomery.kafka;
 import dev.bloomery.dedup.DedupKey;
 import dev.bloomery.dedup.Deduplicator;
 import dev.bloomery.dedup.DeliveryStats;
+import dev.bloomery.dedup.internal.delivery.BatchJob;
 import dev.bloomery.dedup.internal.delivery.Delivery;
 import dev.bloomery.dedup.internal.delivery.DeliveryPolicy;
 import dev.bloomery.dedup.internal.delivery.Job;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.ToIntBiFunction;
 import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -81,15 +83,34 @@ public final class KafkaDedup<K, V> {
      * @return how many records were settled
      */
     public int poll(Duration timeout, Handler<K, V> handler) {
-        return pollFor(timeout, Job.plain(dedup, handler::handle));
+        Job<ConsumerRecord<K, V>> job = Job.plain(dedup, handler::handle);
+        return pollFor(timeout, (partition, records) -> handle(partition, records, job));
     }
 
     /** As {@link #poll(Duration, Handler)}, for a deduplicator with a ledger. Each record has its own transaction. */
     public int poll(Duration timeout, TransactionHandler<K, V> handler) {
-        return pollFor(timeout, Job.transactional(dedup, handler::handle));
+        Job<ConsumerRecord<K, V>> job = Job.transactional(dedup, handler::handle);
+        return pollFor(timeout, (partition, records) -> handle(partition, records, job));
     }
 
-    private int pollFor(Duration timeout, Job<ConsumerRecord<K, V>> job) {
+    /**
+     * As {@link #poll(Duration, Handler)}, but the handler gets each partition's records together, without the
+     * duplicates. If that call fails or a key is busy, it gets them one by one, so that only a poison record fails.
+     * Without a ledger, that repeats what the failed call had done.
+     */
+    public int pollBatches(Duration timeout, BatchHandler<K, V> handler) {
+        BatchJob<ConsumerRecord<K, V>> job = BatchJob.plain(dedup, handler::handle);
+        return pollFor(timeout, (partition, records) -> handleTogether(partition, records, job));
+    }
+
+    /** As {@link #pollBatches(Duration, BatchHandler)}, for a deduplicator with a ledger. Each call has one transaction. */
+    public int pollBatches(Duration timeout, BatchTransactionHandler<K, V> handler) {
+        BatchJob<ConsumerRecord<K, V>> job = BatchJob.transactional(dedup, handler::handle);
+        return pollFor(timeout, (partition, records) -> handleTogether(partition, records, job));
+    }
+
+    /** {@code handler} returns how many of a partition's records, from the first on, it has settled. */
+    private int pollFor(Duration timeout, ToIntBiFunction<TopicPartition, List<ConsumerRecord<K, V>>> handler) {
         if (policy.isClosed()) {
             throw new IllegalStateException("Deduplicator \"" + dedup.name() + "\" is closed");
         }
@@ -104,7 +125,7 @@ public final class KafkaDedup<K, V> {
             long began = System.nanoTime();
             for (TopicPartition partition : records.partitions()) {
                 List<ConsumerRecord<K, V>> batch = records.records(partition);
-                int count = handle(partition, batch, job);
+                int count = handler.applyAsInt(partition, batch);
                 settled += count;
                 if (count == batch.size()) {
                     unsettled.remove(partition);
@@ -124,7 +145,16 @@ public final class KafkaDedup<K, V> {
         return settled;
     }
 
-    /** Returns how many of the records, from the first on, are settled. */
+    private int handleTogether(
+            TopicPartition partition, List<ConsumerRecord<K, V>> records, BatchJob<ConsumerRecord<K, V>> job) {
+        List<ConsumerRecord<K, V>> batch = records.subList(0, Math.min(records.size(), Deduplicator.MAX_BATCH));
+        // A record that is being retried would most likely fail its batch again.
+        if (batch.size() > 1 && !retries.has(partition) && policy.handleTogether(batch, job)) {
+            return batch.size();
+        }
+        return Thread.currentThread().isInterrupted() ? 0 : handle(partition, batch, job.single());
+    }
+
     private int handle(TopicPartition partition, List<ConsumerRecord<K, V>> batch, Job<ConsumerRecord<K, V>> job) {
         for (int next = 0; next < batch.size(); next++) {
             List<Delivery<ConsumerRecord<K, V>>> rest = policy.handleInOrder(batch.subList(next, batch.size()), job);
@@ -164,7 +194,7 @@ public final class KafkaDedup<K, V> {
     /** The consumer refuses to seek on an interrupted thread. An automatic commit would then pass these records. */
     private void rewind(Map<TopicPartition, Long> offsets) {
         boolean interrupted = Thread.interrupted();
-        offsets.forEach(consumer::seek);
+        offsets.forEach((partition, offset) -> retries.ifAssigned(partition, () -> consumer.seek(partition, offset)));
         if (interrupted) {
             Thread.currentThread().interrupt();
         }

@@ -52,7 +52,25 @@ final class Retries {
         retry.pauseNanos = Math.min(2 * retry.pauseNanos, failed ? LONGEST_BACKOFF_NANOS : LONGEST_WAIT_NANOS);
         retry.resumeAt = System.nanoTime() + retry.pauseNanos;
         retry.paused = true;
-        consumer.pause(Set.of(partition));
+        ifAssigned(partition, () -> consumer.pause(Set.of(partition)));
+    }
+
+    /**
+     * With {@code group.protocol=consumer}, a background thread can take a partition away between two polls. Its next
+     * owner starts at the committed offset, and the other partitions must still be rewound.
+     */
+    void ifAssigned(TopicPartition partition, Runnable action) {
+        try {
+            action.run();
+        } catch (IllegalStateException e) {
+            if (consumer.assignment().contains(partition)) {
+                throw e;
+            }
+        }
+    }
+
+    boolean has(TopicPartition partition) {
+        return retries.containsKey(partition);
     }
 
     void forget(TopicPartition partition) {
@@ -70,7 +88,7 @@ final class Retries {
             Duration left = Duration.ofNanos(retry.resumeAt - System.nanoTime());
             if (retry.paused && left.isNegative()) {
                 retry.paused = false;
-                consumer.resume(Set.of(entry.getKey()));
+                ifAssigned(entry.getKey(), () -> consumer.resume(Set.of(entry.getKey())));
             } else if (retry.paused && left.compareTo(shortest) < 0) {
                 shortest = left.plusMillis(1);
             }

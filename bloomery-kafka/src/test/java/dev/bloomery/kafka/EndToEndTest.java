@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 
+/** The process that is killed handles records one by one, and the other in batches. */
 class EndToEndTest extends EndToEndContract {
     @Override
     protected Subscription subscribe() throws Exception {
@@ -37,8 +38,15 @@ class EndToEndTest extends EndToEndContract {
             KafkaConsumer<String, String> consumer = new KafkaConsumer<>(settings);
             consumer.subscribe(Set.of(worker.topic));
             KafkaDedup<String, String> kafka = KafkaDedup.of(consumer, worker.dedup, RecordKey.header("eventId"));
-            while (true) {
+            while (worker.name.equals("first")) {
                 kafka.poll(Duration.ofSeconds(1), (record, connection) -> worker.handle(record.value(), connection));
+            }
+            while (true) {
+                kafka.pollBatches(Duration.ofSeconds(1), (records, connection) -> {
+                    for (var record : records) {
+                        worker.handle(record.value(), connection);
+                    }
+                });
             }
         }
     }

@@ -16,6 +16,8 @@ import org.apache.kafka.common.errors.WakeupException;
 final class PollLoop extends KafkaTopic {
     final Map<String, Object> settings = KafkaServer.consumerSettings(server.address(), group);
 
+    boolean batches;
+
     private final int retries;
 
     PollLoop(int partitions, int retries) throws Exception {
@@ -34,7 +36,7 @@ final class PollLoop extends KafkaTopic {
                 () -> {
                     try (consumer) {
                         while (true) {
-                            kafka.poll(Duration.ofSeconds(1), record -> handler.handle(record.value()));
+                            poll(kafka, handler);
                         }
                     } catch (WakeupException stopped) {
                         return;
@@ -46,5 +48,17 @@ final class PollLoop extends KafkaTopic {
             loop.join();
         });
         return kafka::stats;
+    }
+
+    private void poll(KafkaDedup<String, String> kafka, Handler handler) {
+        if (!batches) {
+            kafka.poll(Duration.ofSeconds(1), record -> handler.handle(record.value()));
+            return;
+        }
+        kafka.pollBatches(Duration.ofSeconds(1), records -> {
+            for (var record : records) {
+                handler.handle(record.value());
+            }
+        });
     }
 }

@@ -102,18 +102,14 @@ public final class DeliveryPolicy<M> {
      * Passes all messages that need their work to one call of the handler. Returns false if that could not be done or
      * failed. Handling them one by one then shows which message is the cause.
      */
-    public boolean handleTogether(List<M> messages, Job.Handler<List<M>> handler) {
+    public boolean handleTogether(List<M> messages, BatchJob<M> job) {
         try {
             List<DedupKey> keys = new ArrayList<>();
             for (M message : messages) {
                 keys.add(keyOf(message, reader.scope(message)));
             }
             try (Claims claims = dedup.claim(keys)) {
-                return claims.runTogether(
-                                keys,
-                                due -> handler.handle(
-                                        due.stream().map(messages::get).toList()))
-                        != Outcome.BUSY;
+                return job.together().run(claims, keys, messages) != Outcome.BUSY;
             }
         } catch (Exception | Error e) {
             keepInterrupt(e);

@@ -1,10 +1,10 @@
 package dev.bloomery.spring.internal.listeners;
 
 import dev.bloomery.dedup.Deduplicator;
+import dev.bloomery.dedup.internal.delivery.BatchJob;
 import dev.bloomery.dedup.internal.delivery.Declined;
 import dev.bloomery.dedup.internal.delivery.Delivery;
 import dev.bloomery.dedup.internal.delivery.DeliveryPolicy;
-import dev.bloomery.dedup.internal.delivery.Job;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -45,20 +45,19 @@ record KafkaDeliveries(
             List<ConsumerRecord<Object, Object>> records, @Nullable Consumer<?, ?> consumer, Listener listener) {
         reader.learnGroup(consumer);
         DeferredAcknowledgment[] last = {new DeferredAcknowledgment(0)};
-        Job.Handler<List<ConsumerRecord<Object, Object>>> call = due -> {
+        BatchJob<ConsumerRecord<Object, Object>> job = BatchJob.plain(dedup, due -> {
             last[0] = new DeferredAcknowledgment(due.size());
             listener.accept(due, manual ? last[0] : null);
             if (manual) {
                 last[0].requireDone(filtered);
             }
-        };
+        });
         for (int from = 0; from < records.size(); from += Deduplicator.MAX_BATCH) {
             var part = records.subList(from, Math.min(records.size(), from + Deduplicator.MAX_BATCH));
-            if (part.size() > 1 && policy.handleTogether(part, call)) {
+            if (part.size() > 1 && policy.handleTogether(part, job)) {
                 continue;
             }
-            List<Delivery<ConsumerRecord<Object, Object>>> rest =
-                    policy.handleInOrder(part, Job.plain(dedup, record -> call.handle(List.of(record))));
+            List<Delivery<ConsumerRecord<Object, Object>>> rest = policy.handleInOrder(part, job.single());
             if (!rest.isEmpty()) {
                 return unsettled(from + part.size() - rest.size(), rest.get(0).failure(), last[0].sleep());
             }
