@@ -170,8 +170,7 @@ public final class DeduplicatorBuilder {
         WarmingTask.Source source = source(rows, hashes, terms.window());
         // Work that was claimed before a loss has put its key again by then. A ledger's unique key needs no wait.
         Duration settle = rows == null ? claimTime : Duration.ZERO;
-        WarmingTask warming =
-                source == null && store == null ? null : new WarmingTask(terms.name(), memory, source, settle);
+        WarmingTask warming = source == null && store == null ? null : new WarmingTask(terms, memory, source, settle);
         ExactCheck exact = new ExactCheck(exactCheck(rows), rows, memory, new Counters());
         return new Deduplicator(terms.name(), hashes, exact, ledger, warming);
     }

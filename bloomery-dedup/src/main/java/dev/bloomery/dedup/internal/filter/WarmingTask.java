@@ -1,6 +1,7 @@
 package dev.bloomery.dedup.internal.filter;
 
 import dev.bloomery.dedup.spi.Memory;
+import dev.bloomery.dedup.spi.Terms;
 import dev.bloomery.internal.runtime.RecurringTask;
 import dev.bloomery.internal.runtime.TaskQueue;
 import java.lang.System.Logger.Level;
@@ -19,6 +20,7 @@ public final class WarmingTask {
 
     private final String title;
     private final Memory memory;
+    private final StateLog states;
     private final @Nullable Source source;
     private final Duration settle;
     private volatile @Nullable Throwable failure;
@@ -29,16 +31,18 @@ public final class WarmingTask {
         void forEach(LongConsumer hashes) throws Exception;
     }
 
-    /** It starts when its {@link #task} is woken. Without a source, it only gives the memory its regular call. */
-    public WarmingTask(String name, Memory memory, @Nullable Source source, Duration settle) {
-        this.title = "Deduplicator \"" + name + "\": the warming";
+    /** It starts when its {@link #task} is woken. Without a source, it only tends the memory and logs its state. */
+    public WarmingTask(Terms terms, Memory memory, @Nullable Source source, Duration settle) {
+        this.title = "Deduplicator \"" + terms.name() + "\": the warming";
         this.memory = memory;
+        this.states = new StateLog(terms);
         this.source = source;
         this.settle = settle;
         this.task = QUEUE.task(title, PAUSE, this::run);
     }
 
     private Duration run() {
+        states.note(memory.status());
         try (Memory.Warming warming = memory.tend(source == null ? null : settle)) {
             return warming == null || source == null ? PAUSE : fill(warming, source);
         }
