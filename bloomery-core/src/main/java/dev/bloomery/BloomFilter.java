@@ -115,7 +115,7 @@ public sealed class BloomFilter<T> extends LocalFilter<T> permits LongBloomFilte
                 .flush();
     }
 
-    /** Whether {@link #putAll} accepts the other filter: it has the same key type, seed, size and layout. */
+    /** Whether {@link #putAll} and {@link #retainAll} accept the other filter: it has the same key type, seed, size and layout. */
     public final boolean isCompatible(BloomFilter<T> other) {
         return difference(other) == null;
     }
@@ -127,11 +127,26 @@ public sealed class BloomFilter<T> extends LocalFilter<T> permits LongBloomFilte
      * @throws IllegalArgumentException if the filters are not {@linkplain #isCompatible compatible}
      */
     public final void putAll(BloomFilter<T> other) {
+        bloom.putAll(compatible("merge", other));
+    }
+
+    /**
+     * Makes this filter the intersection of itself and another. A key that is in both is still found, also while this
+     * runs. A key that is in only one is found with the other's false-positive rate, which is more often than in a filter
+     * built from the common keys alone; {@link FilterStats#estimatedKeys} is too high for the same reason.
+     *
+     * @throws IllegalArgumentException if the filters are not {@linkplain #isCompatible compatible}
+     */
+    public final void retainAll(BloomFilter<T> other) {
+        bloom.retainAll(compatible("intersect", other));
+    }
+
+    private BloomTable compatible(String verb, BloomFilter<T> other) {
         String difference = difference(other);
         if (difference != null) {
-            throw new IllegalArgumentException("cannot merge: " + difference);
+            throw new IllegalArgumentException("cannot " + verb + ": " + difference);
         }
-        bloom.putAll(other.bloom);
+        return other.bloom;
     }
 
     private @Nullable String difference(BloomFilter<T> other) {

@@ -30,10 +30,10 @@ public abstract sealed class FilterBuilder<T, B extends FilterBuilder<T, B>>
 
     /**
      * The number of distinct keys to size for. Every kind but the growing filter needs it; there it is the capacity to
-     * start with. For a time window, it is the keys of one window.
+     * start with. For a time window, it is the keys of one window. Zero gives a filter for one key.
      */
     public final B expectedKeys(long expectedKeys) {
-        this.expectedKeys = Limits.requireKeys("expectedKeys", expectedKeys);
+        this.expectedKeys = Limits.keysToSizeFor(expectedKeys);
         return self();
     }
 

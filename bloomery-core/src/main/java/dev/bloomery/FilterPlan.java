@@ -23,8 +23,8 @@ public final class FilterPlan {
      * @throws IllegalArgumentException if no such filter can be built
      */
     public static FilterPlan of(FilterKind kind, long expectedKeys, double fpp) {
-        Limits.requireKeys("expectedKeys", expectedKeys);
-        return new FilterPlan(expectedKeys, Kinds.of(kind).plan(expectedKeys, Arguments.fpp(fpp)));
+        long keys = Limits.keysToSizeFor(expectedKeys);
+        return new FilterPlan(keys, Kinds.of(kind).plan(keys, Arguments.fpp(fpp)));
     }
 
     /** The memory in bits, as {@link FilterStats#bits} will report it. */
@@ -32,7 +32,7 @@ public final class FilterPlan {
         return bytes() * Byte.SIZE;
     }
 
-    /** The memory in bytes. A file is larger by its header: 132 bytes for most filters. */
+    /** The memory in bytes. A file is larger by its header: 132 bytes for most filters; see {@link LocalFilter#fileSize}. */
     public long bytes() {
         return plan.bytes();
     }

@@ -11,7 +11,20 @@ import java.util.Iterator;
 final class KeyBatches {
     private KeyBatches() {}
 
+    /** Writes an answer for each of the first {@code count} hashes. */
+    private interface Question {
+        void ask(long[] hashes, int count, boolean[] answers);
+    }
+
     static <T> boolean[] mightContainEach(Table table, KeyHasher<T> hasher, Iterable<? extends T> keys) {
+        return askEach(table::mightContainEach, hasher, keys);
+    }
+
+    static <T> boolean[] putEachReportingNew(MutableTable table, KeyHasher<T> hasher, Iterable<? extends T> keys) {
+        return askEach(table::putEach, hasher, keys);
+    }
+
+    private static <T> boolean[] askEach(Question question, KeyHasher<T> hasher, Iterable<? extends T> keys) {
         int expected = sizeHint(keys);
         long[] hashes = batchFor(expected);
         boolean[] batch = new boolean[hashes.length];
@@ -19,7 +32,7 @@ final class KeyBatches {
         int total = 0;
         for (Iterator<? extends T> rest = keys.iterator(); rest.hasNext(); ) {
             int count = hashNext(hasher, rest, hashes);
-            table.mightContainEach(hashes, count, batch);
+            question.ask(hashes, count, batch);
             if (count > answers.length - total) {
                 answers = Arrays.copyOf(answers, Math.max(Math.addExact(total, count), 2 * total));
             }

@@ -30,14 +30,23 @@ public final class KeyType<T> {
 
     private final String id;
     private final KeyCodec<T> codec;
+    private final @Nullable Step lastStep;
+
+    /** A call of {@link #composite}, which has no base, or of {@link #map}. */
+    record Step(String name, @Nullable KeyType<?> base, Object function) {}
 
     private KeyType(String id, KeyCodec<T> codec) {
+        this(id, codec, null);
+    }
+
+    private KeyType(String id, KeyCodec<T> codec, @Nullable Step lastStep) {
         if (id.length() > KeyTypeIds.MAX_LENGTH) {
             throw new IllegalArgumentException("a key type's id has at most " + KeyTypeIds.MAX_LENGTH
                     + " characters, but this one has " + id.length() + "; use fewer steps or shorter names");
         }
         this.id = id;
         this.codec = codec;
+        this.lastStep = lastStep;
     }
 
     /** Strings, compared exactly. The empty string is a key like any other. */
@@ -81,11 +90,12 @@ public final class KeyType<T> {
      */
     public static <T> KeyType<T> composite(String name, BiConsumer<? super T, KeyFields> fields) {
         Objects.requireNonNull(fields, "fields is null");
-        return new KeyType<>("composite:" + KeyTypeIds.requireName(name), key -> {
+        KeyCodec<T> codec = key -> {
             KeyFields collected = new KeyFields();
             fields.accept(key, collected);
             return collected.toByteArray();
-        });
+        };
+        return new KeyType<>("composite:" + KeyTypeIds.requireName(name), codec, new Step(name, null, fields));
     }
 
     /**
@@ -99,7 +109,9 @@ public final class KeyType<T> {
      * @param convert gives the same result for equal keys, in every process and for ever
      */
     public <U> KeyType<U> map(String name, Function<? super U, ? extends T> convert) {
-        return then("map:" + KeyTypeIds.requireName(name), Objects.requireNonNull(convert, "convert is null"));
+        KeyType<U> mapped =
+                then("map:" + KeyTypeIds.requireName(name), Objects.requireNonNull(convert, "convert is null"));
+        return new KeyType<>(mapped.id, mapped.codec, new Step(name, this, convert));
     }
 
     private <U> KeyType<U> then(String step, Function<? super U, ? extends T> convert) {
@@ -126,6 +138,12 @@ public final class KeyType<T> {
     /** The name under which this key type is stored, such as {@code string/trim}. */
     public String id() {
         return id;
+    }
+
+    /** The user's function that this key type ends in, if any. */
+    @Nullable
+    Step lastStep() {
+        return lastStep;
     }
 
     KeyHasher<T> hasher(long seed) {

@@ -13,16 +13,28 @@ import dev.bloomery.internal.kind.window.WindowTable;
 import dev.bloomery.internal.table.MutableTable;
 import dev.bloomery.internal.table.Table;
 import java.io.IOException;
+import java.io.InvalidObjectException;
+import java.io.NotSerializableException;
+import java.io.ObjectInputStream;
 import java.io.OutputStream;
+import java.io.Serial;
+import java.io.Serializable;
 import java.nio.file.Path;
 
 /**
  * A filter of any kind in this process's memory.
  *
+ * <p>It is serialized as the bytes of its file, and comes back on the heap, with the system clock if it is a time window.
+ * Serializing throws {@link NotSerializableException} if the key type has a {@linkplain KeyType#keyed secret}, or a
+ * function that is not {@link Serializable}.
+ *
  * @param <T> the type of the keys
  */
-public abstract sealed class LocalFilter<T> implements MutableFilter<T>
+public abstract sealed class LocalFilter<T> implements MutableFilter<T>, Serializable
         permits BloomFilter, GrowingFilter, CountingFilter, CuckooFilter, WindowFilter, StaticFilter {
+    @Serial
+    private static final long serialVersionUID = 1;
+
     final KeyHasher<T> hasher;
     final MutableTable table;
     private final KeyType<T> keyType;
@@ -65,6 +77,11 @@ public abstract sealed class LocalFilter<T> implements MutableFilter<T>
     }
 
     @Override
+    public final boolean[] putEachReportingNew(Iterable<? extends T> keys) {
+        return KeyBatches.putEachReportingNew(table, hasher, keys);
+    }
+
+    @Override
     public final KeyType<T> keyType() {
         return keyType;
     }
@@ -99,8 +116,26 @@ public abstract sealed class LocalFilter<T> implements MutableFilter<T>
                 FilterFileWriter.write(StoredFilter.of(keyType.id(), seed(), table.settings(), segments), out));
     }
 
+    /**
+     * The exact number of bytes that {@link #writeTo} would write now. It reads none of the filter's bits. Only a growing
+     * filter and a time window change their size later.
+     */
+    public final long fileSize() {
+        return FilterFileWriter.size(keyType.id(), table);
+    }
+
     @Override
     public final String toString() {
         return table.settings().describe(keyType.id());
+    }
+
+    @Serial
+    final Object writeReplace() throws NotSerializableException {
+        return new SerializedFilter(this, hasher.seed(), table);
+    }
+
+    @Serial
+    private void readObject(ObjectInputStream in) throws InvalidObjectException {
+        throw SerializedFilter.required();
     }
 }

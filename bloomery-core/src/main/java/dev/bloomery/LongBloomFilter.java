@@ -4,6 +4,7 @@ import dev.bloomery.internal.kernel.BitArray;
 import dev.bloomery.internal.key.LongHash;
 import dev.bloomery.internal.kind.bloom.BloomTable;
 import dev.bloomery.internal.kind.bloom.BulkWriter;
+import dev.bloomery.internal.table.Table;
 import java.io.IOException;
 import java.lang.invoke.VarHandle;
 import java.nio.file.Path;
@@ -80,6 +81,19 @@ public final class LongBloomFilter extends BloomFilter<Long> {
     /** Adds each key. */
     public void putEach(long[] keys) {
         bloom.putLongs(keys, mask);
+    }
+
+    /** Adds each key, and says for each whether it was certainly new, as {@link #putEachReportingNew(Iterable)} does. */
+    public boolean[] putEachReportingNew(long[] keys) {
+        boolean[] isNew = new boolean[keys.length];
+        long[] hashes = new long[Math.min(keys.length, Table.BATCH)];
+        boolean[] batch = new boolean[hashes.length];
+        for (int from = 0, count; from < keys.length; from += count) {
+            count = LongHash.hashNext(keys, from, keys.length, mask, hashes);
+            bloom.putEach(hashes, count, batch);
+            System.arraycopy(batch, 0, isNew, from, count);
+        }
+        return isNew;
     }
 
     /** Adds each key, on all cores: in the common fork-join pool, or in the caller's if it runs in one. */

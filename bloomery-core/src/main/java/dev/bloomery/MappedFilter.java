@@ -2,9 +2,17 @@ package dev.bloomery;
 
 import dev.bloomery.internal.KeyHasher;
 import dev.bloomery.internal.table.Table;
+import java.io.InvalidObjectException;
+import java.io.NotSerializableException;
+import java.io.ObjectInputStream;
+import java.io.Serial;
+import java.io.Serializable;
 
-/** A filter with only a read side, because its words are in a mapped file. */
-final class MappedFilter<T> implements Filter<T> {
+/** A filter with only a read side, because its words are in a mapped file. Serialized, it comes back on the heap. */
+final class MappedFilter<T> implements Filter<T>, Serializable {
+    @Serial
+    private static final long serialVersionUID = 1;
+
     final KeyHasher<T> hasher;
     final Table table;
     private final KeyType<T> keyType;
@@ -38,5 +46,15 @@ final class MappedFilter<T> implements Filter<T> {
     @Override
     public String toString() {
         return "mapped " + table.settings().describe(keyType.id());
+    }
+
+    @Serial
+    private Object writeReplace() throws NotSerializableException {
+        return new SerializedFilter(this, hasher.seed(), table);
+    }
+
+    @Serial
+    private void readObject(ObjectInputStream in) throws InvalidObjectException {
+        throw SerializedFilter.required();
     }
 }

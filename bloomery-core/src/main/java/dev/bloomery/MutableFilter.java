@@ -1,5 +1,8 @@
 package dev.bloomery;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /**
  * A filter that takes keys.
  *
@@ -20,4 +23,21 @@ public interface MutableFilter<T> extends Filter<T> {
      * @throws FilterFullException as {@link #put} does
      */
     void putEach(Iterable<? extends T> keys);
+
+    /**
+     * Adds each key, and returns the answer of {@link #put} for each, in order: true if the key was certainly new. A key
+     * that is given twice is new at most once, in its first place. A new key is reported as false with the chance of a
+     * false positive. If it throws, any of the keys may have been added.
+     *
+     * @throws FilterFullException as {@link #put} does
+     */
+    default boolean[] putEachReportingNew(Iterable<? extends T> keys) {
+        List<T> all = new ArrayList<>();
+        keys.forEach(all::add);
+        boolean[] isNew = new boolean[all.size()];
+        for (int i = 0; i < isNew.length; i++) {
+            isNew[i] = put(all.get(i));
+        }
+        return isNew;
+    }
 }

@@ -62,6 +62,7 @@ class FilterContractTest {
         Binomial.assertAtMost(count(filter.mightContainEach(keys.range(KEYS, 3 * KEYS))), 2 * KEYS, variant.fpp);
         assertThat(filter.put(keys.get(0))).isFalse();
         assertThat(filter.kind()).isEqualTo(variant.kind);
+        assertThat(filter.fileSize()).isEqualTo(Filters.bytes(filter).length);
         assertThat(filter.keyType()).isEqualTo(keys.type());
     }
 

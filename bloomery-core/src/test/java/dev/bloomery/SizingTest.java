@@ -31,10 +31,24 @@ class SizingTest {
             assertRefused(() -> builder(kind).fpp(fpp), "fpp", fpp);
             assertRefused(() -> FilterPlan.of(kind, 1000, fpp), "fpp", fpp);
         }
-        for (long keys : new long[] {0, -1, Long.MAX_VALUE, Long.MIN_VALUE}) {
+        for (long keys : new long[] {-1, Long.MAX_VALUE, Long.MIN_VALUE}) {
             assertRefused(() -> builder(kind).expectedKeys(keys), "expectedKeys", keys);
             assertRefused(() -> FilterPlan.of(kind, keys, 0.01), "expectedKeys", keys);
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "STATIC")
+    void zeroExpectedKeysGiveAFilterForOne(FilterKind kind) {
+        LocalFilter<Long> filter = builder(kind).expectedKeys(0).build();
+
+        Filters.assertSameBytes(
+                Filters.bytes(filter),
+                Filters.bytes(builder(kind).expectedKeys(1).build()));
+        assertThat(filter.put(7L)).isTrue();
+        assertThat(filter.mightContain(7L)).isTrue();
+        assertThat(FilterPlan.of(kind, 0, 0.01).bitsPerKey())
+                .isEqualTo(FilterPlan.of(kind, 1, 0.01).bitsPerKey());
     }
 
     private static void assertRefused(ThrowingCallable call, String argument, Object value) {

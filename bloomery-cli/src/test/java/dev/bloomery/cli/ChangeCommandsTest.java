@@ -71,6 +71,18 @@ class ChangeCommandsTest extends InFolder {
     }
 
     @Test
+    void anIntersectionKeepsWhatAllPartsShare() {
+        for (int from : new int[] {0, 300, 600}) {
+            run("build --expected 1000 --fpp 1e-9 -o @" + from, keys(from, from + 1000))
+                    .clean();
+        }
+        run("merge @0 @300 @600 -o @0 --intersect").clean();
+        assertThat(run("query @0", keys(0, 2000)).out()).isEqualTo(keys(600, 1000));
+        run("build -o @other", keys(0, 5000)).clean();
+        run("merge @300 @other -o @m --intersect").fails("same --expected");
+    }
+
+    @Test
     void partsThatDoNotMergeSayHowToFixIt() {
         run("build -o @a", keys(0, 1000)).clean();
         run("build -o @b", keys(0, 2000)).clean();

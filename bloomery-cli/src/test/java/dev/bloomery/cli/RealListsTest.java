@@ -152,6 +152,11 @@ class RealListsTest extends InFolder {
         assertThat(chosen("-c b --separator tab", "a,x\tb\n1,2\t3,4\n")).containsExactly("3,4");
     }
 
+    @Test
+    void aColumnWithoutAnyKeyIsPointedOut() {
+        run("build -o @f -c b --expected 10", "a,b\n1,\n2, \n").warns("column 'b' is empty in every row");
+    }
+
     /** The keys that the options pick, as a filter without any lists them. */
     private List<String> chosen(String options, String input) {
         run("build -o @empty --expected 1").clean();

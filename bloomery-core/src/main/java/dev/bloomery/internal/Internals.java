@@ -63,7 +63,11 @@ public final class Internals {
     }
 
     public static <T> KeyHasher<T> hasher(KeyType<T> keyType, long seed) {
-        return new KeyHasher<>((KeyCodec<T>) CODEC.get(keyType), seed);
+        return new KeyHasher<>(codec(keyType), seed);
+    }
+
+    public static <T> KeyCodec<T> codec(KeyType<T> keyType) {
+        return (KeyCodec<T>) CODEC.get(keyType);
     }
 
     public static <T> BloomFilter<T> bloomFilter(KeyType<T> keyType, long seed, BloomTable table) {

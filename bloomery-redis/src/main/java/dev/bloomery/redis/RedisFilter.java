@@ -8,6 +8,7 @@ import dev.bloomery.MutableFilter;
 import dev.bloomery.internal.Internals;
 import dev.bloomery.internal.key.KeyTypeIds;
 import dev.bloomery.internal.kind.bloom.BloomTable;
+import dev.bloomery.internal.layout.Limits;
 import dev.bloomery.redis.internal.filter.Generation;
 import dev.bloomery.redis.internal.filter.Lookups;
 import dev.bloomery.redis.internal.filter.PendingGeneration;
@@ -53,9 +54,8 @@ public final class RedisFilter<T> implements MutableFilter<T>, AutoCloseable {
     }
 
     static Generation generation(boolean fastestLookups, long seed, long expectedKeys, double fpp) {
-        return fastestLookups
-                ? Generation.forFastestLookups(seed, expectedKeys, fpp)
-                : Generation.create(seed, expectedKeys, fpp);
+        long keys = Limits.keysToSizeFor(expectedKeys);
+        return fastestLookups ? Generation.forFastestLookups(seed, keys, fpp) : Generation.create(seed, keys, fpp);
     }
 
     /** Asks the local copy if there is one and it is loaded, and Redis otherwise. */
@@ -108,6 +108,15 @@ public final class RedisFilter<T> implements MutableFilter<T>, AutoCloseable {
     @Override
     public void putEach(Iterable<? extends T> keys) {
         putDeferred(keys).await();
+    }
+
+    /**
+     * As {@link #putEach}, in as few round trips, and says for each key whether it was certainly new. Of all processes
+     * that put a key, at most one is told so. No key is new in a filter that does not know.
+     */
+    @Override
+    public boolean[] putEachReportingNew(Iterable<? extends T> keys) {
+        return ifOpen(puts).putEachReportingNew(keys);
     }
 
     /** Adds each key, and leaves the wait for the lease to the caller, who can do other work meanwhile. */

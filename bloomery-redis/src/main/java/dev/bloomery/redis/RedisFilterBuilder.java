@@ -45,9 +45,9 @@ public final class RedisFilterBuilder<T> {
         this.keyType = Objects.requireNonNull(keyType, "keyType is null");
     }
 
-    /** The number of distinct keys to size for. */
+    /** The number of distinct keys to size for. Zero gives a filter for one key. */
     public RedisFilterBuilder<T> expectedKeys(long expectedKeys) {
-        this.expectedKeys = Limits.requireKeys("expectedKeys", expectedKeys);
+        this.expectedKeys = Limits.keysToSizeFor(expectedKeys);
         return this;
     }
 

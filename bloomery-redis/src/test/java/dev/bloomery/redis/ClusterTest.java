@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -75,7 +76,9 @@ class ClusterTest {
     void chunksSpreadOverAllMasters() {
         try (RedisFilter<String> filter =
                 strings(store, "wide").expectedKeys(20_000_000).open()) {
-            filter.putEach(STORED);
+            filter.putEach(STORED.subList(0, 500));
+            boolean[] isNew = filter.putEachReportingNew(STORED);
+            assertThat(IntStream.range(0, isNew.length)).allMatch(key -> isNew[key] == (key >= 500));
             assertAnswers(filter);
             assertThat(cluster.masters())
                     .allMatch(master -> chunks(master, "wide").size() >= 16);

@@ -28,6 +28,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -104,6 +105,56 @@ class RedisFilterTest extends OnOneServer {
                 .flatMap(key -> Stream.of(filter.putAsync(key), other.putAsync(key)))
                 .toList();
         assertThat(puts.stream().filter(CompletableFuture::join)).hasSameSizeAs(STORED);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1000000, 0.01", "300000, 1e-6", "5000, 0.2"})
+    void aBatchReportsItsNewKeysAsAHeapFilterDoes(long capacity, double fpp) {
+        RedisFilter<String> filter = ours().expectedKeys(capacity).fpp(fpp).open();
+        BloomFilter<String> heap = BloomFilter.create(KeyType.strings(), capacity, fpp);
+        List<String> keys =
+                new Random(1).ints(5000, 0, 4000).mapToObj(i -> "key-" + i).toList();
+
+        assertThat(filter.putEachReportingNew(keys)).isEqualTo(heap.putEachReportingNew(keys));
+        assertThat(theirs().attach().putEachReportingNew(STORED)).isEqualTo(heap.putEachReportingNew(STORED));
+        assertThat(filter.putEachReportingNew(List.of())).isEmpty();
+    }
+
+    @Test
+    void ofRacingBatchesOneIsToldThatAKeyIsNew() {
+        RedisFilter<String> filter = ours().expectedKeys(CAPACITY).localCopy().open();
+        RedisFilter<String> other = theirs().attach();
+        CompletableFuture<boolean[]> racing = CompletableFuture.supplyAsync(() -> other.putEachReportingNew(STORED));
+        boolean[] isNew = filter.putEachReportingNew(STORED);
+
+        assertThat(IntStream.range(0, isNew.length)).allMatch(key -> isNew[key] != racing.join()[key]);
+        assertAnswers(filter);
+    }
+
+    @Test
+    void noKeyIsNewInAFilterThatDoesNotKnowAndAReplacementGetsThemAll() {
+        RedisFilter<String> filter = ours().openUnfilled();
+        try (Replacement<String> next = filter.replace(CAPACITY, 0.01, 1).orElseThrow()) {
+            assertThat(filter.putEachReportingNew(STORED)).hasSameSizeAs(STORED).containsOnly(false);
+            next.goLive();
+        }
+        assertAnswers(filter);
+        try (Replacement<String> next = filter.replace(CAPACITY, 0.01, 2).orElseThrow()) {
+            assertThat(filter.putEachReportingNew(List.of("stored-1", "ada", "ada")))
+                    .containsExactly(false, true, false);
+            next.goLive();
+        }
+        assertThat(filter.lookup("ada")).isEqualTo(Answer.MAYBE);
+    }
+
+    @Test
+    void zeroExpectedKeysGiveAFilterForOne() {
+        RedisFilter<String> filter = ours().expectedKeys(0).open();
+        assertThat(ours().expectedKeys(0).attach().stats().expectedKeys()).isOne();
+        try (Replacement<String> next = filter.replace(0, 0.01).orElseThrow()) {
+            next.goLive();
+        }
+        assertThat(filter.stats().expectedKeys()).isOne();
     }
 
     @Test

@@ -6,6 +6,7 @@ import dev.bloomery.KeyType;
 import dev.bloomery.cli.option.SecretOptions;
 import dev.bloomery.cli.store.FilterLock;
 import dev.bloomery.cli.store.FilterOnDisk;
+import dev.bloomery.cli.store.Heap;
 import dev.bloomery.cli.terminal.CommandException;
 import dev.bloomery.cli.terminal.Numbers;
 import dev.bloomery.cli.terminal.Terminal;
@@ -24,14 +25,15 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "merge",
-        description = "Join filters into one that holds the keys of all.",
+        description = "Join filters into one that holds the keys of all, or those they share.",
         footer = {
             "%nBuild the parts with the same --expected (the keys of all parts together), --fpp, --fastest-lookups and key options. Only"
                     + " the bloom kind merges.",
-            "%nExample:",
+            "%nExamples:",
             "  bloomery build may.txt -o may.bloom --expected 2M",
             "  bloomery build june.txt -o june.bloom --expected 2M",
-            "  bloomery merge may.bloom june.bloom -o both.bloom"
+            "  bloomery merge may.bloom june.bloom -o either.bloom",
+            "  bloomery merge may.bloom june.bloom -o both.bloom --intersect"
         })
 public final class MergeCommand implements Callable<Integer> {
     private final Terminal terminal;
@@ -45,6 +47,9 @@ public final class MergeCommand implements Callable<Integer> {
             paramLabel = "FILTER",
             description = "The file to write. It may be one of the parts.")
     Path output = Path.of("");
+
+    @Option(names = "--intersect", description = "Keep only the keys that are in every filter.")
+    boolean intersect;
 
     @Mixin
     SecretOptions secret = new SecretOptions();
@@ -62,14 +67,17 @@ public final class MergeCommand implements Callable<Integer> {
             for (Path part : parts) {
                 requireSameKeys(firstHeader, part, new FilterOnDisk(part, terminal, secret).header());
             }
-            BloomFilter<?> union = union(first.hasher().keyType());
-            lock.write(union);
-            Outcome.warnIfOverfull(terminal, output.toString(), union.stats());
+            KeyType<?> keyType = first.hasher().keyType();
+            long bytes = Math.min(2, parts.size()) * firstHeader.bodyBytes();
+            BloomFilter<?> merged = Heap.allocate("merging", bytes, () -> merge(keyType));
+            lock.write(merged);
+            Outcome.warnIfOverfull(terminal, output.toString(), merged.stats());
             Outcome.print(
                     terminal,
                     output.toString(),
-                    "about " + Numbers.keys(union.stats().estimatedKeys()),
-                    union.stats());
+                    (intersect ? "at most about " : "about ")
+                            + Numbers.keys(merged.stats().estimatedKeys()),
+                    merged.stats());
         }
         return 0;
     }
@@ -105,18 +113,22 @@ public final class MergeCommand implements Callable<Integer> {
         return header.segments().get(0).shape() instanceof TwoWordLayout;
     }
 
-    private <T> BloomFilter<T> union(KeyType<T> keyType) throws IOException {
-        BloomFilter<T> union = BloomFilter.readFrom(parts.get(0), keyType);
+    private <T> BloomFilter<T> merge(KeyType<T> keyType) throws IOException {
+        BloomFilter<T> merged = BloomFilter.readFrom(parts.get(0), keyType);
         for (Path part : parts.subList(1, parts.size())) {
             BloomFilter<T> next = BloomFilter.readFrom(part, keyType);
-            if (!union.isCompatible(next)) {
-                throw new CommandException("cannot merge filters of different sizes: " + sizeOf(parts.get(0), union)
+            if (!merged.isCompatible(next)) {
+                throw new CommandException("cannot merge filters of different sizes: " + sizeOf(parts.get(0), merged)
                         + ", " + sizeOf(part, next) + "; build all parts with the same --expected (the keys of all"
                         + " parts together) and --fpp");
             }
-            union.putAll(next);
+            if (intersect) {
+                merged.retainAll(next);
+            } else {
+                merged.putAll(next);
+            }
         }
-        return union;
+        return merged;
     }
 
     private static String sizeOf(Path file, BloomFilter<?> filter) {

@@ -168,7 +168,8 @@ public final class KeyFeed {
         List<String> columns = rows.columns();
         Block[] blocks = new Block[columns.size()];
         List<Row> header = use == Use.KEYS ? List.of() : headerToPrint(input, rows);
-        long rowsWithoutKey = 0;
+        long rowsRead = 0;
+        long[] rowsWithoutKey = new long[blocks.length];
         for (boolean more = true; more; header = List.of()) {
             for (int column = 0; column < blocks.length; column++) {
                 blocks[column] = empty.take();
@@ -178,11 +179,12 @@ public final class KeyFeed {
                 blocks[column].rows.addAll(header);
             }
             for (long characters = 0; characters < CHARACTERS_A_BLOCK && (more = rows.next()); ) {
+                rowsRead++;
                 for (Block block : blocks) {
                     String cell = rows.cell(block.column);
                     boolean added = block.keys.add(cell, rows.line());
                     characters += cell.length() + 1;
-                    rowsWithoutKey += added ? 0 : 1;
+                    rowsWithoutKey[block.column] += added ? 0 : 1;
                     if (use == Use.FIRST_ROWS || (use == Use.CHOSEN_ROWS && added)) {
                         Row row = new Row(rows.text(), added ? block.keys.count() - 1 : Row.NO_KEY);
                         block.rows.add(row);
@@ -198,9 +200,14 @@ public final class KeyFeed {
                 send(input, block);
             }
         }
-        if (rowsWithoutKey > 0 && use != Use.KEYS) {
-            terminal.warn(input.name() + ": rows " + (use == Use.FIRST_ROWS ? "kept" : "left out")
-                    + " because their key is empty: " + Numbers.count(rowsWithoutKey));
+        for (int column = 0; column < blocks.length; column++) {
+            if (rowsWithoutKey[column] > 0 && use != Use.KEYS) {
+                terminal.warn(input.name() + ": rows " + (use == Use.FIRST_ROWS ? "kept" : "left out")
+                        + " because their key is empty: " + Numbers.count(rowsWithoutKey[column]));
+            } else if (rowsRead > 0 && rowsWithoutKey[column] == rowsRead) {
+                terminal.warn(input.name() + ": column " + InputException.quote(columns.get(column))
+                        + " is empty in every row");
+            }
         }
     }
 

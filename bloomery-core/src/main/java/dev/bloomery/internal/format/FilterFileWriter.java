@@ -1,9 +1,12 @@
 package dev.bloomery.internal.format;
 
 import dev.bloomery.internal.table.Segment;
+import dev.bloomery.internal.table.Table;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.zip.CRC32C;
 
 /** Writes a filter: the header, the words of each segment, and their checksum. */
@@ -29,6 +32,19 @@ public final class FilterFileWriter {
         }
         buffer.putInt(0, (int) crc.getValue());
         out.write(bytes, 0, Integer.BYTES);
+    }
+
+    /** The length of the file of a table as it is now. */
+    public static long size(String keyTypeId, Table table) {
+        List<Segment> segments = new ArrayList<>();
+        try {
+            table.save(segments::addAll);
+        } catch (IOException e) {
+            throw new AssertionError("nothing was written", e);
+        }
+        Header header =
+                StoredFilter.of(keyTypeId, 0, table.settings(), segments).header();
+        return HeaderCodec.length(header) + header.bodyBytes() + Integer.BYTES;
     }
 
     static byte[] bufferFor(Header header) {

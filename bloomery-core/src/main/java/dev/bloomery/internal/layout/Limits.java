@@ -17,6 +17,13 @@ public final class Limits {
         return keys;
     }
 
+    /** The keys to size a filter for, given a user's count. A count of an empty source is no mistake. */
+    public static long keysToSizeFor(long expectedKeys) {
+        Arguments.require(
+                expectedKeys >= 0 && expectedKeys <= MAX_KEYS, "expectedKeys", expectedKeys, "from 0 to " + MAX_KEYS);
+        return Math.max(1, expectedKeys);
+    }
+
     public static long requireMaxBytes(long maxBytes) {
         return Arguments.atLeast("maxBytes", maxBytes, 1);
     }

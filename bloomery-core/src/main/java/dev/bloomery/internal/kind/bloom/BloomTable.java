@@ -62,6 +62,11 @@ public final class BloomTable extends BitTable implements MutableTable {
         stripes.writeEach(bits, hashes, count, setter);
     }
 
+    @Override
+    public boolean countsRepeats() {
+        return false;
+    }
+
     /** Puts any number of long keys, which it hashes with {@link LongHash}. */
     public void putLongs(long[] keys, long mask) {
         NativeKernel.Batches batches = bits.nativeBatches();
@@ -95,6 +100,26 @@ public final class BloomTable extends BitTable implements MutableTable {
         }
     }
 
+    /**
+     * Clears the bits that a table with the same layout lacks. A key's bits lie in one section, and the other table's are
+     * read under this one's lock, so a key that reaches the other and then this one meanwhile is kept.
+     */
+    public void retainAll(BloomTable other) {
+        Words words = bits.words();
+        Words kept = other.bits.words();
+        for (int section = 0; section < layout().grid().sections(); section++) {
+            int stripe = stripeOf(section);
+            stripes.lock(stripe);
+            try {
+                for (int i = section * sectionWords(), end = i + sectionWords(); i < end; i++) {
+                    words.set(i, words.get(i) & kept.get(i));
+                }
+            } finally {
+                stripes.unlock(stripe);
+            }
+        }
+    }
+
     /** Fills the buffer, which has room for one section of the layout's grid, with that section's words. */
     public void copySection(int section, LongBuffer target) {
         bits.words().copyTo(section * sectionWords(), target);
@@ -103,7 +128,7 @@ public final class BloomTable extends BitTable implements MutableTable {
     /** Adds the bits of one section's words. It clears none, not even for a moment. */
     public void mergeSection(int section, LongBuffer source) {
         Words words = bits.words();
-        int stripe = section / (layout().grid().sections() / stripes.count());
+        int stripe = stripeOf(section);
         stripes.lock(stripe);
         try {
             for (int i = section * sectionWords(); source.hasRemaining(); i++) {
@@ -112,6 +137,10 @@ public final class BloomTable extends BitTable implements MutableTable {
         } finally {
             stripes.unlock(stripe);
         }
+    }
+
+    private int stripeOf(int section) {
+        return section / (layout().grid().sections() / stripes.count());
     }
 
     private int sectionWords() {

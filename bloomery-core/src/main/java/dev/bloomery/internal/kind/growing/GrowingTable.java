@@ -76,6 +76,11 @@ public final class GrowingTable extends ChainTable {
         }
     }
 
+    @Override
+    public boolean countsRepeats() {
+        return false;
+    }
+
     private boolean addIfAbsent(long hash, Chain seen) {
         if (chain.find(hash, seen.length() - 1) >= 0) {
             return false;

@@ -3,10 +3,15 @@ package dev.bloomery.redis.internal.filter;
 import dev.bloomery.KeyType;
 import dev.bloomery.internal.Internals;
 import dev.bloomery.internal.KeyHasher;
+import dev.bloomery.internal.key.KeyCodec;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /** As many of a caller's keys as go in one round trip. */
 record KeyBatch<T>(KeyType<T> keyType, List<T> keys) {
@@ -31,6 +36,19 @@ record KeyBatch<T>(KeyType<T> keyType, List<T> keys) {
             batches.add(next(keyType, rest));
         }
         return batches;
+    }
+
+    /** The places of the keys that are not equal to an earlier one, as the key type compares them. */
+    int[] firstPlaces() {
+        KeyCodec<T> codec = Internals.codec(keyType);
+        Set<ByteBuffer> seen = new HashSet<>();
+        return IntStream.range(0, keys.size())
+                .filter(i -> seen.add(ByteBuffer.wrap(codec.encode(keys.get(i)))))
+                .toArray();
+    }
+
+    KeyBatch<T> only(int[] places) {
+        return new KeyBatch<>(keyType, IntStream.of(places).mapToObj(keys::get).toList());
     }
 
     long[] hashes(long seed) {

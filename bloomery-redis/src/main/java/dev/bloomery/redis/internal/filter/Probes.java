@@ -6,6 +6,7 @@ import dev.bloomery.redis.internal.link.Link;
 import dev.bloomery.redis.internal.link.Script;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -20,15 +21,21 @@ final class Probes {
     private static final Script READ = Script.onPrimary(Probes.class, "stamp.lua", "read.lua");
     private static final Script WRITE = Script.onPrimary(Probes.class, "stamp.lua", "write.lua");
 
-    /** Keeps a call to about a millisecond of Redis's time. */
+    /** Keeps a call to about a millisecond of Redis's time. A reply numbers the spans with one byte each. */
     private static final int CALL_SPANS = 256;
 
-    /** What a write found: whether a chunk was lost, the highest epoch among the others, and whether a bit was new. */
-    record Written(boolean lost, long epoch, boolean changed) {
-        static final Written NOTHING = new Written(false, 0, false);
+    /** What a write found: whether a chunk was lost, the highest epoch among the others, and the hashes with a new bit. */
+    record Written(boolean lost, long epoch, BitSet changed) {
+        static final Written NOTHING = new Written(false, 0, new BitSet());
 
         Written and(Written other) {
-            return new Written(lost || other.lost, Math.max(epoch, other.epoch), changed || other.changed);
+            return new Written(lost || other.lost, Math.max(epoch, other.epoch), union(changed, other.changed));
+        }
+
+        static BitSet union(BitSet first, BitSet second) {
+            BitSet both = (BitSet) first.clone();
+            both.or(second);
+            return both;
         }
     }
 
@@ -104,8 +111,13 @@ final class Probes {
                 masks[bit >>> 3] |= (byte) (1 << (bit & 7));
             }
         }
-        return send(WRITE, from, to, masks, spanBytes)
-                .thenApply(reply -> new Written((Long) reply.get(0) > 0, (Long) reply.get(1), (Long) reply.get(2) > 0));
+        return send(WRITE, from, to, masks, spanBytes).thenApply(reply -> {
+            BitSet changed = new BitSet();
+            for (byte span : (byte[]) reply.get(2)) {
+                changed.set((int) order[from + Byte.toUnsignedInt(span) / keySpans]);
+            }
+            return new Written((Long) reply.get(0) > 0, (Long) reply.get(1), changed);
+        });
     }
 
     /** A call never splits a key, so of racing puts only one changes it. On a cluster it has a single chunk. */

@@ -6,8 +6,9 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import dev.bloomery.redis.internal.filter.Probes.Written;
 import dev.bloomery.redis.internal.link.Deadlines;
 import dev.bloomery.redis.internal.link.Link;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -20,8 +21,8 @@ final class Put {
     private final FilterRecord record;
     private final KeyBatch<?> keys;
 
-    /** The generations in which any attempt set a new bit. */
-    private final Set<String> changed = ConcurrentHashMap.newKeySet();
+    /** For each generation, the keys for which any attempt set a new bit. */
+    private final Map<String, BitSet> changed = new ConcurrentHashMap<>();
 
     Put(Link link, KeyNames names, FilterRecord record, KeyBatch<?> keys) {
         this.link = link;
@@ -56,9 +57,7 @@ final class Put {
         return new Probes(link, names, target, keys.hashes(target.seed()))
                 .write()
                 .thenApply(written -> {
-                    if (written.changed()) {
-                        changed.add(target.id());
-                    }
+                    changed.merge(target.id(), written.changed(), Written::union);
                     return written;
                 });
     }
@@ -87,10 +86,13 @@ final class Put {
 
     /** Racing puts may differ on which generation is live, so a key counts as new only if it was new in the next too. */
     private PutResult result(View view) {
-        boolean isNew = view.isReady();
+        BitSet newKeys = new BitSet();
+        newKeys.set(0, keys.keys().size(), view.isReady());
         for (Generation target : view.targets()) {
-            isNew &= changed.contains(target.id()) || view.isOld(target);
+            if (!view.isOld(target)) {
+                newKeys.and(changed.getOrDefault(target.id(), new BitSet()));
+            }
         }
-        return new PutResult(isNew, Deadlines.later(System.nanoTime() + view.leaseNanos(), view.settledAt()));
+        return new PutResult(newKeys, Deadlines.later(System.nanoTime() + view.leaseNanos(), view.settledAt()));
     }
 }

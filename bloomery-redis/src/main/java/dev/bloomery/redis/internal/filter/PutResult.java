@@ -1,9 +1,11 @@
 package dev.bloomery.redis.internal.filter;
 
+import java.util.BitSet;
+
 /**
  * What Redis made of a put.
  *
- * @param isNew whether some key was certainly new
+ * @param newKeys the places in the batch of the keys that were certainly new
  * @param visibleAt from when, by {@link System#nanoTime}, no process says no to the keys
  */
-record PutResult(boolean isNew, long visibleAt) {}
+record PutResult(BitSet newKeys, long visibleAt) {}

@@ -1,6 +1,6 @@
 -- Sets bits in spans of the chunks in KEYS. ARGV[3] holds one mask for each span, of 64 or 4 bytes as ARGV[4] says.
 -- From ARGV[5], for each chunk: a count, then each span's first and last offset.
--- Returns the number of lost chunks, the highest epoch among the others, and the number of spans that changed.
+-- Returns the number of lost chunks, the highest epoch among the others, and the spans that changed, as one byte each.
 local call, args, decode, encode, bor = redis.call, ARGV, struct.unpack, struct.pack, bit.bor
 local masks, width = args[3], tonumber(args[4])
 local LINE = '<iiiiiiiiiiiiiiii'
@@ -18,7 +18,7 @@ local function with_word(old, from)
 end
 
 local with_mask = width == 64 and with_line or with_word
-local lost, highest, changed, at, from = 0, 0, 0, 5, 1
+local lost, highest, changed, changes, at, from = 0, 0, {}, 0, 5, 1
 for _, chunk in ipairs(KEYS) do
   local epoch = epoch_for_write(chunk)
   local count = tonumber(args[at])
@@ -29,7 +29,8 @@ for _, chunk in ipairs(KEYS) do
       local new = with_mask(old, from)
       if new ~= old then
         call('SETRANGE', chunk, args[i], new)
-        changed = changed + 1
+        changes = changes + 1
+        changed[changes] = (from - 1) / width
       end
       from = from + width
     end
@@ -39,4 +40,4 @@ for _, chunk in ipairs(KEYS) do
   end
   at = at + 2 * count + 1
 end
-return {lost, highest, changed}
+return {lost, highest, string.char(unpack(changed))}
