@@ -109,6 +109,29 @@
       <version>4.4.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- For the recipes that keep an old filter beside the new one. This Redisson runs on Lettuce's Netty and Reactor. -->
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>33.8.0-jre</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.redisson</groupId>
+      <artifactId>redisson</artifactId>
+      <version>3.52.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.projectreactor</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- Last, because the broker has other classes of the same names. -->
     <dependency>
       <groupId>org.apache.rocketmq</groupId>
