@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Answers lookups for absent keys from a filter, so that they never reach the database. Thread-safe.
  *
- * <p>Its "no" is true provided that every key is written through it; the {@linkplain dev.bloomery.guard package} lists
+ * <p>Its "no" is true provided that it follows a change log, or that every key is written through it; the {@linkplain dev.bloomery.guard package} lists
  * the conditions. Until a scan has read the whole store, it says no to nothing.
  */
 public final class Guard<K> extends Guarded {

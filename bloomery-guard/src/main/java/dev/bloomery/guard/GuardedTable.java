@@ -9,6 +9,7 @@ import dev.bloomery.guard.spi.ChangeSource;
 import dev.bloomery.internal.Arguments;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -317,7 +318,7 @@ public final class GuardedTable extends Guarded {
                 throw GuardException.of("Cannot read the table \"" + table + "\"", e);
             }
             if (catchUp != null) {
-                source.catchUpBy(catchUp.column, catchUp.interval, catchUp.lateness);
+                source.catchUpBy(catchUp.column, catchUp.interval, catchUp.lateness, Clock.systemDefaultZone());
             }
             LogSettings following = log == null
                     ? null

@@ -28,8 +28,8 @@ public final class ValueCache<V> {
     }
 
     /**
-     * A Caffeine cache of up to {@code maxKeys} keys for each guard. A write clears it only in the writer's process, so
-     * with a shared guard the others may serve the old value for its lifetime.
+     * A Caffeine cache of up to {@code maxKeys} keys for each guard. A change log clears it in every process. A wrapped
+     * write clears it only in the writer's, so the others may serve the old value for its lifetime.
      */
     public static <V> ValueCache<V> inProcess(long maxKeys, Duration lifetime) {
         Arguments.atLeast("maxKeys", maxKeys, 1);
@@ -38,7 +38,8 @@ public final class ValueCache<V> {
 
     /**
      * A cache in Redis. If this is the store of the guard's filters, every process's writes clear it. Otherwise only
-     * those of a process that has made a reader with it do.
+     * those of a process that has made a reader with it do. A change log clears it in either case. Processes that follow
+     * a log share its values only if their guard is {@linkplain GuardBuilder#shared shared}.
      */
     public static <V> ValueCache<V> shared(SharedStore store, ValueCodec<V> codec, Duration lifetime) {
         return new ValueCache<>(

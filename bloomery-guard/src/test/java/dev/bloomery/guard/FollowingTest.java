@@ -288,17 +288,20 @@ class FollowingTest {
         assertThat(ids.stats().state()).isEqualTo(State.LAGGING);
     }
 
-    @Test
-    void aWrappedWriteFindsItsOwnRowsAndNeverFails() {
-        start(builder().group("id", "name").maxStaleness(Duration.ofHours(1)));
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aWrappedWriteFindsItsOwnRowsAndNeverFails(boolean stale) {
+        GuardedTable.Builder builder = builder().group("id", "name");
+        start(stale ? builder.maxStaleness(Duration.ofHours(1)) : builder);
 
         table.write(Map.of("id", 2L), () -> assertThat(rows.add(2L) && finds(2)).isTrue());
         assertThat(finds(2)).isTrue();
 
         ids.write(new Object(), () -> rows.add(3L));
+        table.group("id", "name").write(List.of(5L), () -> rows.add(5L));
         table.close();
         ids.write(4L, () -> rows.add(4L));
-        assertThat(rows).contains(3L, 4L);
+        assertThat(rows).contains(3L, 4L, 5L);
     }
 
     @Test

@@ -238,6 +238,24 @@ class ManyProcessesTest {
     }
 
     @Test
+    void aCacheInAnotherRedisIsVoidedAfterItsOnlyReaderWasAway() throws Exception {
+        Service leader = start().awaitRejecting();
+        ValueCache<String> cache = ValueCache.shared(
+                keep(RedisGuardStore.connect(keep(RedisServer.start()).uri())), TEXT, Duration.ofDays(1));
+        Service before = start().awaitRejecting();
+        GuardedReader<Object, String> cached = before.ids.reader("code", cache);
+        Service.until(() -> cached.get(1L, id -> before.select("id", id)).isPresent()
+                && before.ids.stats().cacheHits() > 500);
+        before.close();
+        database.execute("UPDATE items SET code = 'new' WHERE id = 1");
+        requireFoundAtOnce(100, leader);
+
+        Service after = start().awaitRejecting();
+        GuardedReader<Object, String> codes = after.ids.reader("code", cache);
+        Service.until(() -> codes.get(1L, id -> after.select("id", id)).equals(Optional.of("new")));
+    }
+
+    @Test
     void aRunningServiceMovesFromWrappedWritesToFollowingThroughTheSwitch() throws Exception {
         Service old =
                 keep(new Service(database, redis.uri(), options -> options)).awaitRejecting();

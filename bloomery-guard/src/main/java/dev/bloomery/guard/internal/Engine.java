@@ -120,7 +120,7 @@ public final class Engine {
         Duration pause = interval.multipliedBy(INTERVALS_A_VERIFICATION);
         AtomicBoolean first = new AtomicBoolean(true);
         lifecycle
-                .task(queues.audits(), "checking the columns", pause, () -> {
+                .task(queues.verifications(), "checking the columns", pause, () -> {
                     if (first.getAndSet(false)) { // Guards that start together must not all check together.
                         return Duration.ofNanos(ThreadLocalRandom.current().nextLong(pause.toNanos()))
                                 .plus(interval);

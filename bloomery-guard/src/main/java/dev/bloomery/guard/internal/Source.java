@@ -76,5 +76,8 @@ public interface Source {
 
         /** Hands over each row at or past the mark: its own mark, and its folded key or null for each column. */
         void readFrom(String mark, BiConsumer<String, List<@Nullable Object>> rows) throws Exception;
+
+        /** The rows of the last reading are in the filters, so later readings may leave some of them out. */
+        default void confirm() {}
     }
 }

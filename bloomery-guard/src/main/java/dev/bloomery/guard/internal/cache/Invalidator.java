@@ -104,12 +104,19 @@ public final class Invalidator {
                 .toArray(CompletableFuture<?>[]::new));
     }
 
-    /** Clears the slots on the servers that are not the guard's own store, without waiting. */
+    /** Whether this process has a reader whose cache is on a server other than the guard's own store. */
+    public boolean hasReaderElsewhere() {
+        return remote.size() > inOwnStore.size();
+    }
+
+    /** Clears the slots on the servers that are not the guard's own store, without waiting. False if it knows of none. */
     @SuppressWarnings("FutureReturnValueIgnored") // It never fails.
-    public void startClearingElsewhere(Collection<Long> slots) {
-        if (hasReaderOnServer) {
+    public boolean startClearingElsewhere(Collection<Long> slots) {
+        boolean any = hasReaderElsewhere();
+        if (any) {
             clearOnServers(slots, cache -> !isInOwnStore(cache));
         }
+        return any;
     }
 
     public boolean isInOwnStore(Shelf cache) {

@@ -196,6 +196,7 @@ public final class CatchUp implements ChangeFeed {
             }
         });
         put(batch);
+        cursor.confirm();
         done = seen;
     }
 

@@ -25,6 +25,7 @@ final class RebuildPolicy {
 
     private static final long LONGEST_PAUSE = 3600;
     private static final int MOST_DOUBLINGS = 12;
+    private static final int ABANDONMENTS_WITHOUT_PAUSE = 3;
 
     /** {@code streak} is the one that the rebuild will record. */
     record Need(String reason, int streak) {
@@ -38,6 +39,7 @@ final class RebuildPolicy {
 
     private final AtomicBoolean requested = new AtomicBoolean();
     private int failures;
+    private int abandonments;
     private long retryAt;
     /** A change log that keeps breaking must not keep the database scanning for more than half of the time. */
     private long restUntil;
@@ -62,6 +64,7 @@ final class RebuildPolicy {
 
     synchronized void succeeded(Duration scan) {
         failures = 0;
+        abandonments = 0;
         retryAt = lifecycle.now();
         restUntil = retryAt + scan.toNanos();
     }
@@ -70,9 +73,12 @@ final class RebuildPolicy {
         retryAt = lifecycle.now() + pause(failures++, LONGEST_URGENT_PAUSE).toNanos();
     }
 
-    /** The rebuild lost its new filters or its feed, which says nothing against the next one. */
+    /** The rebuild lost its new filters or its feed, which says nothing against the next one, unless it keeps happening. */
     synchronized void abandoned(Duration scan) {
-        retryAt = lifecycle.now() + scan.toNanos();
+        int repeats = ++abandonments - ABANDONMENTS_WITHOUT_PAUSE;
+        retryAt = lifecycle.now()
+                + scan.toNanos()
+                + (repeats > 0 ? pause(repeats, LONGEST_URGENT_PAUSE).toNanos() : 0);
     }
 
     synchronized @Nullable Need need() {

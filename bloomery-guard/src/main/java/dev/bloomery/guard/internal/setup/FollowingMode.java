@@ -46,7 +46,7 @@ final class FollowingMode implements Mode {
 
     @Override
     public Writes writes(GuardContext guard) {
-        return new OwnWrites(guard, log);
+        return new OwnWrites(guard);
     }
 
     @Override

@@ -82,7 +82,7 @@ final class PollGroups<M> {
 
         private void startPoll() {
             List<M> all = List.copyOf(members);
-            for (int lane = 0; lane < Math.min(LANES, all.size()); lane++) {
+            for (int lane = 0; lane < LANES && busy.size() < all.size(); lane++) {
                 if (!busy.containsKey(lane)) {
                     M member = all.get(Math.floorMod(through.get(), all.size()));
                     while (busy.containsValue(member) && busy.size() < all.size()) {

@@ -36,15 +36,17 @@ final class Primary {
     }
 
     /** @throws GuardException if the connection reaches a replica or another database */
-    <T extends @Nullable Object> T read(ReadTransaction.Work<T> work) throws SQLException {
-        return read(connection -> {}, work);
+    <T extends @Nullable Object> T read(TimeLimit limit, ReadTransaction.Work<T> work) throws SQLException {
+        try (Connection connection = connections.open()) {
+            return readOn(connection, limit, work);
+        }
     }
 
     /** The check runs before the transaction, so that it cannot take its snapshot. */
-    <T extends @Nullable Object> T read(Source.ScanCheck check, ReadTransaction.Work<T> work) throws SQLException {
+    <T extends @Nullable Object> T scan(Source.ScanCheck check, ReadTransaction.Work<T> work) throws SQLException {
         try (Connection connection = connections.open()) {
             check.accept(connection);
-            return readOn(connection, work);
+            return readOn(connection, TimeLimit.STREAM, work);
         }
     }
 
@@ -52,16 +54,21 @@ final class Primary {
     Connection open() throws SQLException {
         Connection connection = connections.open();
         try {
-            return readOn(connection, transaction -> connection);
+            return readOn(connection, TimeLimit.SMALL_QUERY, transaction -> connection);
         } catch (SQLException | RuntimeException e) {
             connection.close();
             throw e;
         }
     }
 
-    private <T extends @Nullable Object> T readOn(Connection connection, ReadTransaction.Work<T> work)
+    /** The server that the last transaction reached. */
+    String server() {
+        return server;
+    }
+
+    private <T extends @Nullable Object> T readOn(Connection connection, TimeLimit limit, ReadTransaction.Work<T> work)
             throws SQLException {
-        return ReadTransaction.run(connection, dialect, transaction -> {
+        return ReadTransaction.run(connection, dialect, limit, transaction -> {
             refuseReplica(transaction);
             refuseOtherServer(transaction);
             return work.run(transaction);

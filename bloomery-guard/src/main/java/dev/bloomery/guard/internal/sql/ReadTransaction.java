@@ -41,8 +41,10 @@ final class ReadTransaction {
     final Server server;
 
     private final Dialect dialect;
+    private final TimeLimit limit;
 
-    private ReadTransaction(Connection connection, Dialect dialect, Server server) {
+    private ReadTransaction(Connection connection, Dialect dialect, Server server, TimeLimit limit) {
+        this.limit = limit;
         this.connection = connection;
         this.dialect = dialect;
         this.server = server;
@@ -50,14 +52,20 @@ final class ReadTransaction {
 
     static <T extends @Nullable Object> T run(Connection connection, Dialect dialect, Work<T> work)
             throws SQLException {
+        return run(connection, dialect, TimeLimit.STREAM, work);
+    }
+
+    static <T extends @Nullable Object> T run(Connection connection, Dialect dialect, TimeLimit limit, Work<T> work)
+            throws SQLException {
+        Deque<Undo> undo = new ArrayDeque<>(List.of(limit.applyTo(connection)));
         boolean autoCommit = connection.getAutoCommit();
         if (!autoCommit) {
             connection.rollback(); // A pool's test query may have left an old snapshot open.
         }
         connection.setAutoCommit(false);
-        Deque<Undo> undo = new ArrayDeque<>(List.of(() -> connection.setAutoCommit(autoCommit)));
+        undo.push(() -> connection.setAutoCommit(autoCommit));
         try (Undo ending = () -> end(connection, undo)) {
-            return work.run(new ReadTransaction(connection, dialect, dialect.begin(connection, undo::push)));
+            return work.run(new ReadTransaction(connection, dialect, dialect.begin(connection, undo::push), limit));
         }
     }
 
@@ -102,6 +110,9 @@ final class ReadTransaction {
         PreparedStatement statement = connection.prepareStatement(sql);
         try {
             statement.setMaxRows(0); // Connector/J's maxRows option sets one for every statement.
+            if (limit.querySeconds > 0) {
+                statement.setQueryTimeout(limit.querySeconds);
+            }
             for (int i = 0; i < parameters.size(); i++) {
                 dialect.bind(statement, i + 1, parameters.get(i));
             }

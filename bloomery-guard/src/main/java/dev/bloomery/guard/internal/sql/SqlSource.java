@@ -8,6 +8,7 @@ import dev.bloomery.guard.spi.log.FollowedTable;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -59,7 +60,7 @@ public final class SqlSource implements Source {
             this.table = start.table;
             this.intactTexts = start.intactTexts;
             this.address = Arrays.asList(
-                    connection.getMetaData().getURL(), connection.getMetaData().getUserName());
+                    connection.getMetaData().getURL(), connection.getMetaData().getUserName(), primary.server());
             requireReadable(connection, table);
         }
         this.groups = new KeyGroups(table, groups);
@@ -82,8 +83,8 @@ public final class SqlSource implements Source {
     }
 
     /** Call this before the source is used. */
-    public void catchUpBy(String column, Duration interval, Duration lateness) {
-        cursor = new SqlCursor(primary, table, groups, table.find(column), interval, lateness);
+    public void catchUpBy(String column, Duration interval, Duration lateness, Clock clock) {
+        cursor = new SqlCursor(primary, table, groups, table.find(column), interval, lateness, clock);
     }
 
     /** The table and its guarded columns, as the database stores their names. */
@@ -108,12 +109,7 @@ public final class SqlSource implements Source {
 
     /** The switch that lies beside the table. */
     public GuardSwitch guardSwitch() {
-        return new SqlSwitch(
-                primary::open,
-                table.dialect,
-                address,
-                table.schema,
-                table.dialect.quoted(table.schema, SqlSwitch.TABLE));
+        return new SqlSwitch(primary, table.dialect, address, table.schema);
     }
 
     @Override
@@ -156,7 +152,7 @@ public final class SqlSource implements Source {
 
     @Override
     public void verify() throws SQLException {
-        primary.read(transaction -> {
+        primary.read(TimeLimit.SMALL_QUERY, transaction -> {
             table.verify(transaction);
             return table;
         });
@@ -164,7 +160,7 @@ public final class SqlSource implements Source {
 
     @Override
     public long count() throws SQLException {
-        return primary.read(transaction -> {
+        return primary.read(TimeLimit.COUNT, transaction -> {
             String query = table.dialect.rowEstimate();
             String estimate = query == null ? null : transaction.first(query, table.toString());
             if (estimate != null && Long.parseLong(estimate) >= LEAST_ESTIMATED_ROWS) {
@@ -176,7 +172,7 @@ public final class SqlSource implements Source {
 
     @Override
     public void scan(ObjIntConsumer<Object> keys) throws SQLException {
-        primary.read(scanCheck, transaction -> {
+        primary.scan(scanCheck, transaction -> {
             transaction.lock(table.toString());
             table.verify(transaction);
             transaction.stream("SELECT " + table.selection() + table.from(), List.of(), row -> {
@@ -198,7 +194,7 @@ public final class SqlSource implements Source {
         String query = groups.columns(column).stream()
                 .map(member -> table.dialect.sql(member) + " = ?")
                 .collect(Collectors.joining(" AND ", "SELECT 1" + table.from() + " WHERE ", ""));
-        return primary.read(transaction -> {
+        return primary.read(TimeLimit.SMALL_QUERY, transaction -> {
             for (Object form : groups.storedForms(column, key)) {
                 if (transaction.first(query, groups.parts(column, form).toArray()) != null) {
                     return true;

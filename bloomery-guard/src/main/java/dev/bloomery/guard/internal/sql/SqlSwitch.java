@@ -4,7 +4,6 @@ import dev.bloomery.guard.ConnectionSource;
 import dev.bloomery.guard.internal.trust.KillSwitch;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Collections;
@@ -17,28 +16,40 @@ import org.jspecify.annotations.Nullable;
 /**
  * A switch in the guarded database, which every writer can reach even when Redis is down. Its table is created by the
  * first flip; until then every guard is on.
- *
- * @param table the table's quoted name
  */
-public record SqlSwitch(ConnectionSource connections, Dialect dialect, Object database, String schema, String table)
-        implements KillSwitch.Batched {
+public final class SqlSwitch implements KillSwitch.Batched {
     static final String TABLE = "bloomery_switch";
-
     private static final int GUARDS_A_QUERY = 500;
+
+    private final Primary primary;
+    private final Dialect dialect;
+    private final Object database;
+    private final String schema;
+    private final String table;
+
+    SqlSwitch(Primary primary, Dialect dialect, Object database, String schema) {
+        this.primary = primary;
+        this.dialect = dialect;
+        this.database = database;
+        this.schema = schema;
+        this.table = dialect.quoted(schema, TABLE);
+    }
 
     public static SqlSwitch in(ConnectionSource connections, @Nullable String given) throws SQLException {
         try (Connection connection = connections.open()) {
             Dialect dialect = Dialect.of(connection);
-            String schema = given != null
-                    ? given
-                    : dialect instanceof PostgresDialect
-                            ? connection.getSchema()
-                            : ReadTransaction.run(
-                                    connection, dialect, transaction -> dialect.schemaOf(transaction, TABLE));
-            if (schema == null) {
-                throw new SQLException("The connection has no current schema. Give the guarded table's");
-            }
-            return new SqlSwitch(connections, dialect, connections, schema, dialect.quoted(schema, TABLE));
+            return ReadTransaction.run(connection, dialect, transaction -> {
+                String schema = given != null
+                        ? given
+                        : dialect instanceof PostgresDialect
+                                ? connection.getSchema()
+                                : dialect.schemaOf(transaction, TABLE);
+                if (schema == null) {
+                    throw new SQLException("The connection has no current schema. Give the guarded table's");
+                }
+                return new SqlSwitch(
+                        new Primary(connections, dialect, true, transaction), dialect, connections, schema);
+            });
         }
     }
 
@@ -52,42 +63,26 @@ public record SqlSwitch(ConnectionSource connections, Dialect dialect, Object da
         return flips(List.of(guard)).getOrDefault(guard, 0L);
     }
 
+    /** In the transaction that has checked the server, since a proxy may send a lone query to a replica. */
     @Override
     public Map<String, Long> flips(List<String> guards) throws SQLException {
-        try (Connection connection = connections.open()) {
-            try {
-                if (!connection.getAutoCommit()) {
-                    connection.rollback(); // A pool's test query may have left an old snapshot open.
-                }
-                return dialect.mayExist(connection, schema, TABLE, table) ? read(connection, guards) : Map.of();
-            } finally {
-                if (!connection.getAutoCommit()) {
-                    connection.rollback();
-                }
+        return primary.read(TimeLimit.SWITCH, transaction -> {
+            Map<String, Long> flips = new HashMap<>();
+            boolean exists = dialect.mayExist(transaction.connection, schema, TABLE, table);
+            for (int from = 0; exists && from < guards.size(); from += GUARDS_A_QUERY) {
+                List<String> some = guards.subList(from, Math.min(guards.size(), from + GUARDS_A_QUERY));
+                String marks = String.join(", ", Collections.nCopies(some.size(), "?"));
+                // MySQL also matches a row that was typed in other case, or with trailing spaces.
+                transaction
+                        .list(
+                                "SELECT guard, flips FROM " + table + " WHERE guard IN (" + marks + ")"
+                                        + ReadTransaction.ALL_ROWS,
+                                some,
+                                row -> Map.entry(row.getString(1).strip().toLowerCase(Locale.ROOT), row.getLong(2)))
+                        .forEach(row -> flips.put(row.getKey(), row.getValue()));
             }
-        }
-    }
-
-    private Map<String, Long> read(Connection connection, List<String> guards) throws SQLException {
-        Map<String, Long> flips = new HashMap<>();
-        for (int from = 0; from < guards.size(); from += GUARDS_A_QUERY) {
-            List<String> some = guards.subList(from, Math.min(guards.size(), from + GUARDS_A_QUERY));
-            String marks = String.join(", ", Collections.nCopies(some.size(), "?"));
-            try (PreparedStatement query = connection.prepareStatement("SELECT guard, flips FROM " + table
-                    + " WHERE guard IN (" + marks + ")" + ReadTransaction.ALL_ROWS)) {
-                query.setMaxRows(0);
-                for (int i = 0; i < some.size(); i++) {
-                    query.setString(i + 1, some.get(i));
-                }
-                try (ResultSet rows = query.executeQuery()) {
-                    while (rows.next()) {
-                        // MySQL also matches a row that was typed in other case, or with trailing spaces.
-                        flips.put(rows.getString(1).strip().toLowerCase(Locale.ROOT), rows.getLong(2));
-                    }
-                }
-            }
-        }
-        return flips;
+            return flips;
+        });
     }
 
     @Override
@@ -97,18 +92,17 @@ public record SqlSwitch(ConnectionSource connections, Dialect dialect, Object da
 
     @Override
     public void flip(String guard, long from) throws SQLException {
-        try (Connection connection = connections.open()) {
+        try (Connection connection = primary.open()) {
             boolean autoCommit = connection.getAutoCommit();
             connection.setAutoCommit(true);
             try {
                 write(connection, guard, from);
-            } catch (SQLException e) {
-                if (!dialect.mayExist(connection, schema, TABLE, table)
-                        || read(connection, List.of(guard)).getOrDefault(guard, 0L) == from) {
-                    throw e; // Otherwise another process was quicker.
-                }
             } finally {
                 connection.setAutoCommit(autoCommit);
+            }
+        } catch (SQLException e) {
+            if (flips(guard) == from) {
+                throw e; // Otherwise another process was quicker.
             }
         }
     }

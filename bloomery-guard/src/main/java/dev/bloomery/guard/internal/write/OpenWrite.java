@@ -26,7 +26,7 @@ public abstract class OpenWrite implements AutoCloseable {
 
     /** Adds a key that will be stored. Null, for SQL's NULL, equals nothing and needs no place in a filter. */
     public final void put(Column column, @Nullable Object key) {
-        List<Object> forms = column.foldForms(key);
+        List<Object> forms = fold(column, key);
         forms.forEach(folded -> putFolded(column, folded));
         if (forms.isEmpty()
                 && key != null
@@ -44,12 +44,21 @@ public abstract class OpenWrite implements AutoCloseable {
 
     /** Adds a key whose row goes away. No cache holds a key that does not fold. */
     public final synchronized void remove(Column column, @Nullable Object key) {
-        column.foldForms(key).forEach(folded -> removed.add(open(column, folded)));
+        fold(column, key).forEach(folded -> removed.add(open(column, folded)));
     }
 
     /** Counts toward the next rebuild a row that leaves keys behind in the filters. */
     public final synchronized void countDelete() {
         deletes++;
+    }
+
+    private List<Object> fold(Column column, @Nullable Object key) {
+        try {
+            return column.foldForms(key);
+        } catch (IllegalArgumentException mistake) {
+            refuse(mistake);
+            return List.of();
+        }
     }
 
     private static Key open(Column column, Object folded) {

@@ -8,6 +8,7 @@ import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,7 +30,11 @@ final class Sources {
     }
 
     static Source.Cursor cursor(SqlSource source, String column) {
-        source.catchUpBy(column, Duration.ofMillis(1), Duration.ofMillis(1));
+        return cursor(source, column, Clock.systemDefaultZone());
+    }
+
+    static Source.Cursor cursor(SqlSource source, String column, Clock clock) {
+        source.catchUpBy(column, Duration.ofMillis(1), Duration.ofMillis(1), clock);
         return source.cursor();
     }
 
@@ -37,6 +42,7 @@ final class Sources {
     static List<Object> readFrom(Source.Cursor cursor, String mark) throws Exception {
         List<Object> keys = new ArrayList<>();
         cursor.readFrom(mark, (rowMark, row) -> keys.add(row.get(0)));
+        cursor.confirm();
         return keys;
     }
 

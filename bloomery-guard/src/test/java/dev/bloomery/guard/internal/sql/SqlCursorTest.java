@@ -11,6 +11,10 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -64,6 +68,22 @@ class SqlCursorTest {
         assertThat(Sources.readFrom(cursor, mark)).contains(NEW).hasSize(500 + SqlCursor.ROWS_BACK + 1);
     }
 
+    @ParameterizedTest
+    @CsvSource({"0, 8", "8, 0"})
+    void aWriterInAZoneThatIsAheadHidesNoOtherWritersRows(int session, int process) throws Exception {
+        TestDatabase database = table(Databases.MYSQL, "datetime");
+        ConnectionSource connections = Sources.after(database, "SET time_zone = '+0" + session + ":00'");
+        Source.Cursor cursor =
+                Sources.cursor(Sources.of(connections, "t", "id"), "at", Clock.system(ZoneOffset.ofHours(process)));
+        database.execute(
+                rows(500, "utc_timestamp() + interval 8 hour - interval n second"),
+                rows(500, "utc_timestamp() - interval n second"));
+
+        String mark = cursor.highest();
+        database.execute("INSERT INTO t VALUES (-1, utc_timestamp())");
+        assertThat(Sources.readFrom(cursor, mark)).contains(NEW).hasSizeLessThan(3 * SqlCursor.ROWS_BACK);
+    }
+
     /** The database cannot tell which of these values are ahead. */
     @ParameterizedTest
     @CsvSource(
@@ -95,10 +115,22 @@ class SqlCursorTest {
         Source.Cursor cursor = cursor(database::connect);
         String mark = cursor.highest();
         database.execute("INSERT INTO t (id) VALUES (-1)");
-        assertThat(Sources.readFrom(cursor, mark)).contains(NEW).hasSize(500 + SqlCursor.ROWS_BACK + 1);
+        assertThat(Sources.readFrom(cursor, mark)).contains(NEW).hasSize(500 + 2);
 
         database.execute(rows(20_000, "2000000 + n"));
-        assertThat(Sources.readFrom(cursor, cursor.highest())).hasSize(SqlCursor.ROWS_BACK);
+        mark = cursor.highest();
+        database.execute("INSERT INTO t (id) VALUES (-2)");
+        assertThat(Sources.readFrom(cursor, mark)).as("the sequence has moved").contains(-2L);
+
+        Source.Cursor later = Sources.cursor(
+                Sources.of(database::connect, "t", "id"), "at", Clock.fixed(Instant.EPOCH, ZoneOffset.UTC));
+        assertThat(Sources.readFrom(later, later.highest()))
+                .as("it seems unused")
+                .hasSize(1);
+        database.execute("INSERT INTO t (id) SELECT -3 - n FROM numbers WHERE n < 500");
+        assertThat(Sources.readFrom(later, later.highest()))
+                .as("it is used after all")
+                .contains(-3L, -502L);
     }
 
     @ParameterizedTest
@@ -129,6 +161,13 @@ class SqlCursorTest {
                 .execute(rows(11_000, "now() - interval '1 hour'"), "INSERT INTO t VALUES (-1, now())");
         Source.Cursor cursor = cursor(database::connect);
         assertThat(Sources.readFrom(cursor, cursor.highest())).hasSize(11_001);
+
+        List<Object> unconfirmed = new ArrayList<>();
+        for (long began = System.nanoTime(); System.nanoTime() - began < 1_500_000_000; ) {
+            cursor.readFrom(cursor.highest(), (mark, row) -> {});
+        }
+        cursor.readFrom(cursor.highest(), (mark, row) -> unconfirmed.add(row));
+        assertThat(unconfirmed).as("until its rows are in the filters").hasSize(11_001);
 
         List<Object> read;
         do {

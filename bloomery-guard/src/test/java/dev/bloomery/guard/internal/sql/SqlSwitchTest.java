@@ -8,9 +8,12 @@ import dev.bloomery.guard.GuardSwitch;
 import dev.bloomery.testkit.SqlServer;
 import dev.bloomery.testkit.TestDatabase;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -73,5 +76,23 @@ class SqlSwitchTest {
 
         database.execute("ALTER TABLE users MODIFY id varchar(9) COLLATE " + after);
         assertThat(identity.call()).isNotEqualTo(first);
+    }
+
+    @Test
+    @Timeout(120)
+    void aReadThatWaitsForALockIsCancelledAndLeavesItsConnectionAsItWas() throws Exception {
+        TestDatabase database = SqlServer.POSTGRESQL.newDatabase();
+        try (Connection pooled = database.connect();
+                Connection locker = database.connect()) {
+            GuardSwitch storage = GuardSwitch.inDatabase(Sources.reusing(pooled), null);
+            storage.flip("users", 0);
+            locker.setAutoCommit(false);
+            locker.createStatement().execute("LOCK bloomery_switch");
+
+            assertThatThrownBy(() -> storage.flips("users")).hasMessageContaining("cancel");
+            locker.rollback();
+            assertThat(storage.flips("users")).isOne();
+            assertThat(pooled.getNetworkTimeout()).isZero();
+        }
     }
 }

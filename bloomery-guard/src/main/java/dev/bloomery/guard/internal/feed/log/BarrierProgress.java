@@ -29,6 +29,7 @@ final class BarrierProgress {
 
     private volatile long askedAt;
     private volatile long answeredAt;
+    private volatile long unansweredSince;
 
     BarrierProgress(LogFeed feed) {
         this.feed = feed;
@@ -99,7 +100,15 @@ final class BarrierProgress {
         return askedAt;
     }
 
+    /** For how long the server has had a position that the stream has not brought. */
+    long stalledFor(long now) {
+        return answeredAt == askedAt ? 0 : now - unansweredSince;
+    }
+
     void asked(long began) {
+        if (answeredAt == askedAt) {
+            unansweredSince = began;
+        }
         askedAt = began;
         barriers.increment();
     }
@@ -107,6 +116,7 @@ final class BarrierProgress {
     /** The log has been applied up to where it ended after {@code began}. */
     void passed(Epoch epoch, long began) {
         answeredAt = began;
+        unansweredSince = began;
         boolean quick = !lookupsWait || lifecycle.now() - began < maxWait;
         // An epoch that ended before that position has been replaced by now, and must not pass.
         trust.update(state -> !epoch.equals(feed.readyEpoch())

@@ -171,9 +171,7 @@ public final class Follower {
         }
         long stall = LONGEST_STALL.toNanos();
         if (now - current.activeAt() > stall
-                && led.stream()
-                        .anyMatch(feed -> feed.isReady()
-                                && now - feed.guard.trust().state().feed().completeAt() > stall)) {
+                && led.stream().anyMatch(feed -> feed.isReady() && feed.progress.stalledFor(now) > stall)) {
             throw new SQLException("it has delivered nothing for a minute");
         }
         return soon;

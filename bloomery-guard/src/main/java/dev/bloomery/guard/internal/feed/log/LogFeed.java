@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One guard's side of the change log: it applies updates to the filters and caches, and tells {@link Trust} the epoch. */
 public final class LogFeed implements ChangeFeed {
-    /** The subjects of messages in the guard's record: an epoch that a process has rejected, and a wish for clearings. */
+    /** The subjects of messages in the guard's record: an epoch that a process has rejected, and a wish for clearings. A new
+     * text of the wish voids all cached values. */
     public static final String REJECTED = "rejected";
 
     public static final String VALUES_ON_SERVERS = "values";
@@ -48,6 +49,7 @@ public final class LogFeed implements ChangeFeed {
     private final LongAdder resyncs = new LongAdder();
     private final AtomicBoolean toldOfOldValues = new AtomicBoolean();
 
+    private final AtomicBoolean missedClearings = new AtomicBoolean();
     private volatile @Nullable Epoch epoch;
     private volatile @Nullable String rejected;
     private volatile boolean leader;
@@ -159,6 +161,20 @@ public final class LogFeed implements ChangeFeed {
         return guard.caches().hasReaderOnServer() || message(VALUES_ON_SERVERS) != null;
     }
 
+    /** Only processes with a reader clear a cache outside the guard's own store, and this may be the only one. */
+    public void missClearings() {
+        missedClearings.set(true);
+    }
+
+    public boolean hasMissedClearings() {
+        return missedClearings.get() && guard.caches().hasReaderElsewhere();
+    }
+
+    /** If it returns true, the caller must have all cached values voided. */
+    public boolean takeMissedClearings() {
+        return hasMissedClearings() && missedClearings.getAndSet(false);
+    }
+
     public @Nullable String message(String subject) {
         Content content = guard.trust().content();
         return content == null ? null : content.messages().get(subject);
@@ -184,6 +200,9 @@ public final class LogFeed implements ChangeFeed {
             interrupt("waiting for transactions that were open when the change log was joined");
             current = new Epoch(from, update);
             rejected = null;
+            if (update.firstBatch() > 0) {
+                missClearings();
+            }
             guard.caches().clearAllInProcess();
             current.setCacheVersions(update.cacheVersions());
             epoch = current;
@@ -193,9 +212,13 @@ public final class LogFeed implements ChangeFeed {
             copy.put(current, batch);
         }
         current.setCacheVersions(update.cacheVersions());
+        boolean complete = current.pending.keepsAll(update.visible());
         List<Long> visible = current.pending.release(update.visible(), update.oldestPending());
-        if (!visible.isEmpty() && !update.voidsValues()) {
-            guard.caches().startClearingElsewhere(visible);
+        if (update.visible().length > 0 && !update.voidsValues()) {
+            boolean begun = guard.caches().startClearingElsewhere(visible);
+            if (!begun || !complete) {
+                missClearings();
+            }
         }
         current.entry = number;
         if (current.fingerprint.isEmpty() && !update.fingerprint().isEmpty()) {

@@ -19,14 +19,12 @@ public final class OwnWrites implements Writes {
     private record Held(long closedAt, List<Long> slots) {}
 
     private final GuardContext guard;
-    private final boolean putsKeys;
     private final Deque<Held> held = new ArrayDeque<>();
     private final Map<Long, Integer> slots = new ConcurrentHashMap<>();
     private int size;
 
-    public OwnWrites(GuardContext guard, LogSettings settings) {
+    public OwnWrites(GuardContext guard) {
         this.guard = guard;
-        this.putsKeys = !settings.staleness().isZero();
     }
 
     @Override
@@ -42,9 +40,7 @@ public final class OwnWrites implements Writes {
 
             @Override
             protected void finish(List<Long> written, long deletedRows) {
-                if (putsKeys) {
-                    putInFilters(added()).forEach(Runnable::run);
-                }
+                putInFilters(added()).forEach(Runnable::run);
                 guard.caches().clearInProcess(written);
                 if (guard.caches().hasReaderOnServer()) {
                     hold(written);

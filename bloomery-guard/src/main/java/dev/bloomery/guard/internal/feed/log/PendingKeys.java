@@ -3,6 +3,7 @@ package dev.bloomery.guard.internal.feed.log;
 import dev.bloomery.guard.internal.cache.Invalidator;
 import dev.bloomery.guard.spi.GuardFilter.Successor;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +48,10 @@ final class PendingKeys {
         size += changed.size();
         changed.forEach(slot -> slots.merge(slot, 1, Integer::sum));
         caches.clearInProcess(changed);
+    }
+
+    boolean keepsAll(long[] ids) {
+        return Arrays.stream(ids).allMatch(batches::containsKey);
     }
 
     /** Returns the slots of the batches that have become visible. */

@@ -8,6 +8,7 @@ import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class TableCapture {
     /** More slots than this, between two looks at what is visible, void a server's cached values all together. */
     private static final int MOST_CLEARINGS = 1000;
+
+    private static final int MOST_PENDING_BATCHES = 500_000;
 
     /** {@code slots} is null if they were too many to keep. */
     private record Pending(
@@ -39,6 +42,7 @@ final class TableCapture {
     private final long[] cacheVersions;
     private final BitSet versionsToRaise = new BitSet();
     private boolean clearsServers;
+    private @Nullable String lastWish;
     private int keptSlots;
     private @Nullable BatchBuilder open;
     private long nextBatch;
@@ -52,6 +56,7 @@ final class TableCapture {
         this.createdAt = now;
         this.cacheVersions = new long[feed.guard.columns().size()];
         this.clearsServers = feed.valuesAreOnServers();
+        this.lastWish = feed.message(LogFeed.VALUES_ON_SERVERS);
     }
 
     boolean hasEnded() {
@@ -76,6 +81,8 @@ final class TableCapture {
         Column unknown = open.add(before, after);
         if (unknown != null) {
             end("the change log left out a new value of \"" + unknown.name + "\"");
+        } else if (pending.size() > MOST_PENDING_BATCHES) {
+            end("too many transactions are in the change log and not yet visible");
         }
     }
 
@@ -130,7 +137,11 @@ final class TableCapture {
 
     /** Called once a check interval, so that a busy table's caches still serve for that long. */
     void raiseCacheVersions() {
-        if (!clearsServers && feed.valuesAreOnServers()) {
+        String wish = feed.message(LogFeed.VALUES_ON_SERVERS);
+        if (feed.takeMissedClearings()
+                || !Objects.equals(wish, lastWish)
+                || (!clearsServers && feed.valuesAreOnServers())) {
+            lastWish = wish;
             clearsServers = true;
             versionsToRaise.set(0, cacheVersions.length);
         }

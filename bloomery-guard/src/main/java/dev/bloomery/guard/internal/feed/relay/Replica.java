@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class Replica {
     private static final String WANTED = "snapshotWanted";
     private static final String OFFERED = "snapshot";
+    private static final String UPLOADING = "uploading";
     private static final int POLLS_AN_INTERVAL = 5;
     /** After this long, a holder that withdrew the request is taken to have died. */
     private static final Duration LONGEST_UPLOAD = Duration.ofSeconds(30);
@@ -60,7 +61,10 @@ final class Replica {
     void wakeIfNeeded() {
         TrustState state = guard.trust().state();
         if (fetch == null
-                && (missingBuild(state) != null || isAsked(state) || !unposted().isEmpty())) {
+                && (missingBuild(state) != null
+                        || isAsked(state)
+                        || !unposted().isEmpty()
+                        || feed.hasMissedClearings())) {
             task.wake();
         }
     }
@@ -100,6 +104,7 @@ final class Replica {
             guard.client().exchange();
         }
         unposted().forEach(record::post);
+        askToVoidValues();
         TrustState state = guard.trust().state();
         Build build = missingBuild(state);
         Epoch epoch = feed.readyEpoch();
@@ -116,6 +121,17 @@ final class Replica {
             serve();
         }
         return null;
+    }
+
+    private void askToVoidValues() {
+        if (feed.takeMissedClearings()) {
+            try {
+                record.post(LogFeed.VALUES_ON_SERVERS, UUID.randomUUID().toString());
+            } catch (RuntimeException e) {
+                feed.missClearings();
+                throw e;
+            }
+        }
     }
 
     private void fetch(Epoch epoch, Build build, TrustState state) throws IOException {
@@ -144,7 +160,11 @@ final class Replica {
         } else if (!messages.containsKey(WANTED) && waited > LONGEST_UPLOAD.toNanos()) {
             request(epoch, current.entry, offer);
         } else if (messages.containsKey(WANTED)
-                && waited > guard.settings().lease().toNanos()) {
+                && waited
+                        > (messages.containsKey(UPLOADING)
+                                        ? LONGEST_UPLOAD
+                                        : guard.settings().lease())
+                                .toNanos()) {
             // No running process has these filters, as when the one that built them died at once.
             if (guard.settings().automaticRebuilds() && !messages.containsKey(GuardRecord.REBUILD_REQUEST)) {
                 record.post(GuardRecord.REBUILD_REQUEST, UUID.randomUUID().toString());
@@ -165,7 +185,9 @@ final class Replica {
         if (request == null || snapshot == null || !record.withdraw(WANTED, request)) {
             return;
         }
+        record.post(UPLOADING, request);
         record.post(OFFERED, StoredSnapshot.write(store, snapshot).toString());
+        record.withdraw(UPLOADING, request);
         if (former != null) {
             StoredSnapshot.parse(former).delete(store);
         }
