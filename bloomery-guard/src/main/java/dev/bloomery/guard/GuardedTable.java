@@ -11,6 +11,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -318,7 +319,8 @@ public final class GuardedTable extends Guarded {
                 throw GuardException.of("Cannot read the table \"" + table + "\"", e);
             }
             if (catchUp != null) {
-                source.catchUpBy(catchUp.column, catchUp.interval, catchUp.lateness, Clock.systemDefaultZone());
+                source.catchUpBy(
+                        catchUp.column, catchUp.interval, catchUp.lateness, Clock.system(ZoneId.systemDefault()));
             }
             LogSettings following = log == null
                     ? null

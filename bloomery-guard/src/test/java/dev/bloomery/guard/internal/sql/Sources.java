@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -30,7 +31,7 @@ final class Sources {
     }
 
     static Source.Cursor cursor(SqlSource source, String column) {
-        return cursor(source, column, Clock.systemDefaultZone());
+        return cursor(source, column, Clock.system(ZoneId.systemDefault()));
     }
 
     static Source.Cursor cursor(SqlSource source, String column, Clock clock) {
