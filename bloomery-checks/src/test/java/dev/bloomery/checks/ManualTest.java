@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ManualTest {
     private static final Page README = new Page(Page.ROOT.resolve("README.md"));
-    private static final Page CHINESE = new Page(Page.ROOT.resolve("README.zh-CN.md"));
+    private static final String CHINESE = ".zh-CN.md";
     /** The starter's tests run this page's code. */
     private static final Page SPRING = new Page(Page.ROOT.resolve("docs/spring-boot.md"));
 
@@ -25,7 +25,7 @@ class ManualTest {
 
     static Stream<Page> pagesWithCode() throws IOException {
         return Page.all().stream()
-                .filter(page -> !page.equals(CHINESE)
+                .filter(page -> !page.toString().endsWith(CHINESE)
                         && !page.equals(SPRING)
                         && !page.code("java").isEmpty());
     }
@@ -75,15 +75,26 @@ class ManualTest {
                         .toList());
     }
 
-    @Test
-    void bothReadmesHaveTheSameCodeAndLinks() {
-        for (String language : List.of("java", "xml", "sh")) {
-            assertThat(withoutComments(CHINESE.code(language))).isEqualTo(withoutComments(README.code(language)));
+    static Stream<Page> translations() throws IOException {
+        return Page.all().stream().filter(page -> page.toString().endsWith(CHINESE));
+    }
+
+    @ParameterizedTest
+    @MethodSource("translations")
+    void aTranslationHasTheSameCodeAndLinks(Page chinese) {
+        Page english = new Page(Page.ROOT.resolve(chinese.toString().replace(CHINESE, ".md")));
+        for (String language : List.of("java", "xml", "sh", "sql", "yaml")) {
+            assertThat(withoutComments(chinese.code(language))).isEqualTo(withoutComments(english.code(language)));
         }
-        assertThat(CHINESE.links().stream().filter(link -> link.contains("/")))
-                .containsExactlyInAnyOrderElementsOf(README.links().stream()
-                        .filter(link -> link.contains("/"))
-                        .toList());
+        assertThat(linkedPages(chinese)).containsExactlyInAnyOrderElementsOf(linkedPages(english));
+    }
+
+    /** In either language, and at any heading. */
+    private static List<String> linkedPages(Page page) {
+        return page.links().stream()
+                .map(link -> link.replaceFirst("#.*", "").replace(CHINESE, ".md"))
+                .distinct()
+                .toList();
     }
 
     private static String withoutComments(List<String> blocks) {

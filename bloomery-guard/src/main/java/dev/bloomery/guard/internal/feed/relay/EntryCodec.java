@@ -11,7 +11,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The bytes of a {@link LogEntry} in a relay log. {@code docs/guard-internals.md} describes them. */
+/** The bytes of a {@link LogEntry} in a relay log. Numbers are big-endian. */
 final class EntryCodec {
     /** Processes that share a guard must agree on it. */
     static final int FORMAT = 1;
