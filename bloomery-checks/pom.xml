@@ -139,6 +139,12 @@
       <version>5.2.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <version>1.15.12</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

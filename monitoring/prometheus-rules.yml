@@ -98,6 +98,14 @@ groups:
         annotations:
           summary: "Deduplicator {{ $labels.deduplicator }} is {{ $labels.state }}."
           runbook: docs/runbook-dedup.md
+      - alert: BloomeryListenerErrors
+        expr: rate(bloomery_listener_errors_total[5m]) > 0
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: "Listener {{ $labels.listener }} cannot settle its messages, so they are waiting. The log has the cause."
+          runbook: docs/runbook-dedup.md
       - alert: BloomeryListenerRefused
         expr: increase(bloomery_listener_refused_total[5m]) > 0
         labels:

@@ -21,6 +21,7 @@
       <includes>
         <include>README*.md</include>
         <include>docs/*</include>
+        <include>monitoring/*</include>
       </includes>
     </fileSet>
   </fileSets>

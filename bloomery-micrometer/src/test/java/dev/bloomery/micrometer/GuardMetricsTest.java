@@ -62,4 +62,24 @@ class GuardMetricsTest {
             assertThat(scrape.value("guard_state", "loading")).isZero();
         }
     }
+
+    @Test
+    void aCatchUpShowsItsLagAndItsRows(@TempDir Path folder) throws Exception {
+        TestDatabase database = TestDatabase.sqlite(folder.resolve("db"))
+                .execute("CREATE TABLE users (id int)", "INSERT INTO users VALUES (1)");
+        try (GuardedTable users = GuardedTable.builder(database::connect, "users")
+                .columns("id")
+                .singleProcess()
+                .catchUp("id", Duration.ofMillis(20), Duration.ofMillis(1))
+                .build()) {
+            new GuardMetrics(users).bindTo(scrape.registry);
+            assertThat(users.awaitLive(Duration.ofMinutes(1))).isTrue();
+
+            assertThat(scrape.value("guard_feed_lag_seconds", "users", "catch_up"))
+                    .isBetween(1e-9, 60.0);
+            assertThat(scrape.value("guard_feed_leader")).isOne();
+            assertThat(scrape.value("guard_feed_rows_total")).isOne();
+            assertThat(scrape.value("guard_resyncs_total")).isZero();
+        }
+    }
 }
