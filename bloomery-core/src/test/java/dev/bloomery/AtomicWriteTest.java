@@ -52,6 +52,7 @@ class AtomicWriteTest {
         assertThat(child.waitFor()).isEqualTo(Crash.STATUS);
         assertSameBytes(Files.readAllBytes(file), old);
         assertThat(folder.toFile().list()).hasSize(2);
+        Files.createFile(folder.resolve(".bloomery-1a-2b.tmp")); // killed before its first byte
         filter(1000).writeTo(file);
         assertThat(folder.toFile().list()).containsExactly("ids.bloom");
         assertThat(LongBloomFilter.readFrom(file).stats().expectedKeys()).isEqualTo(1000);

@@ -1,8 +1,5 @@
 package dev.bloomery.internal.format;
 
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
-import static java.nio.file.StandardOpenOption.WRITE;
-
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
@@ -39,8 +36,7 @@ public final class AtomicFile {
         Leftovers.removeFrom(folder);
         Path temporary = Leftovers.newFileIn(folder);
         try {
-            try (FileChannel file = FileChannel.open(temporary, CREATE_NEW, WRITE)) {
-                Leftovers.markInUse(file);
+            try (FileChannel file = Leftovers.createLocked(temporary)) {
                 if (exists && posix) {
                     Files.setPosixFilePermissions(temporary, Files.getPosixFilePermissions(target));
                 }

@@ -1,6 +1,8 @@
 package dev.bloomery.internal.format;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
@@ -17,8 +19,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Names the temporary files of writers, and removes those of writers that were killed. A writer locks its file before
- * the first byte, and the system drops the lock when the process dies. So a file with content and no lock is abandoned.
+ * Names the temporary files of writers, and removes those of writers that were killed. A writer locks its file, and the
+ * system drops the lock when the process dies. So a file without a lock is abandoned.
  */
 final class Leftovers {
     private static final Pattern NAME = Pattern.compile("\\.bloomery-(\\p{XDigit}+-)?\\p{XDigit}+\\.tmp");
@@ -26,7 +28,7 @@ final class Leftovers {
     /** This process never opens its own files again, because closing a second descriptor would drop the lock. */
     private static final String OWN_PREFIX = ".bloomery-" + randomHex() + "-";
 
-    /** For an empty file, and for one of a release that took no lock, whose name has one number. */
+    /** For a file of a release that took no lock, whose name has one number. */
     private static final Duration ABANDONED_AFTER = Duration.ofMinutes(10);
 
     /** Keeps a write quick in a folder with very many files. */
@@ -42,11 +44,19 @@ final class Leftovers {
         return Long.toHexString(ThreadLocalRandom.current().nextLong());
     }
 
-    static void markInUse(FileChannel file) {
-        try {
-            file.lock();
-        } catch (IOException | UnsupportedOperationException noLocks) {
-            // Where files cannot be locked, none is removed either.
+    /** Creates the file and locks it. Another writer may remove it between the two steps, and then it is made again. */
+    static FileChannel createLocked(Path path) throws IOException {
+        while (true) {
+            FileChannel file = FileChannel.open(path, CREATE_NEW, WRITE);
+            try {
+                file.lock();
+            } catch (IOException | UnsupportedOperationException | OverlappingFileLockException noLock) {
+                // Where files cannot be locked, none is removed either.
+            }
+            if (!Files.notExists(path)) {
+                return file;
+            }
+            file.close();
         }
     }
 
@@ -65,14 +75,14 @@ final class Leftovers {
         }
         try {
             BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS);
-            boolean wasLocked = attributes.size() > 0 && name.indexOf('-') != name.lastIndexOf('-');
+            boolean wasLocked = name.indexOf('-') != name.lastIndexOf('-');
             boolean old = attributes
                     .lastModifiedTime()
                     .toInstant()
                     .isBefore(Instant.now().minus(ABANDONED_AFTER));
             if (attributes.isRegularFile() && (wasLocked || old)) {
-                try (FileChannel file = FileChannel.open(path, WRITE, NOFOLLOW_LINKS)) {
-                    if (file.tryLock() != null) {
+                try (FileChannel file = FileChannel.open(path, READ, NOFOLLOW_LINKS)) {
+                    if (file.tryLock(0, Long.MAX_VALUE, /* shared= */ true) != null) {
                         Files.delete(path);
                     }
                 }
