@@ -141,6 +141,10 @@ final class PostgresStream implements LogStream {
             if (!server.tablesMayJoinStreams() && !publication.isUnchangedSince(publishedAtStart, table)) {
                 throw fail("This release of PostgreSQL needs a new stream now that " + followed + " is published.");
             }
+            if (!server.partitionsMayJoinStreams() && publication.hasAttachmentSince(publishedAtStart, table)) {
+                throw fail(
+                        "This release of PostgreSQL needs a new stream now that " + followed + " has a new partition.");
+            }
             Reading last = fingerprints.read(List.of(followed));
             if (last.fingerprints().equals(first.fingerprints())) {
                 TableSubscription subscription = new TableSubscription(table, last, listener, subscriptions, catalog);

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -28,6 +29,8 @@ final class Publication {
             SELECT prrelid, r.oid, coalesce(to_jsonb(r) ->> 'prqual', to_jsonb(r) ->> 'prattrs') IS NOT NULL
             FROM pg_publication_rel r JOIN pg_publication p ON p.oid = prpubid WHERE pubname = ?::name""";
 
+    private static final String ATTACHMENTS = "SELECT inhrelid, xmin::text FROM pg_inherits";
+
     /** Another process has just done the same. */
     private static final Set<String> DUPLICATE = Set.of("42710", "23505");
 
@@ -43,6 +46,9 @@ final class Publication {
     private final Options options;
     private final Map<Long, Entry> entries = new HashMap<>();
 
+    /** For each partition, the transaction that attached it. Read only where the stream misses attachments. */
+    private final Map<Long, String> attachments = new HashMap<>();
+
     Publication(Session session, Server server, Connector connector) throws SQLException {
         this.session = session;
         this.server = server;
@@ -57,6 +63,10 @@ final class Publication {
         options = exists ? found.get(0) : new Options("", mayCreate(session), false, true, true);
         session.rows(ENTRIES, row -> new Entry(row.getLong(1), row.getLong(2), row.getBoolean(3)), name)
                 .forEach(entry -> entries.put(entry.table, entry));
+        if (!server.partitionsMayJoinStreams()) {
+            session.rows(ATTACHMENTS, row -> Map.entry(row.getLong(1), row.getString(2)))
+                    .forEach(link -> attachments.put(link.getKey(), link.getValue()));
+        }
     }
 
     private static boolean mayCreate(Session session) throws SQLException {
@@ -129,6 +139,15 @@ final class Publication {
                 && table.members().stream()
                         .map(member -> entries.get(member.oid()))
                         .allMatch(entry -> entry == null || entry.equals(earlier.entries.get(entry.table)));
+    }
+
+    /** Whether a partition that is published only through its parent was attached after an earlier reading. */
+    boolean hasAttachmentSince(Publication earlier, Table table) {
+        return !options.allTables
+                && table.members().stream()
+                        .map(Member::oid)
+                        .filter(oid -> !entries.containsKey(oid))
+                        .anyMatch(oid -> !Objects.equals(attachments.get(oid), earlier.attachments.get(oid)));
     }
 
     /**

@@ -66,6 +66,14 @@ record Server(
         return version % 10_000 >= FIXED_MINOR.getOrDefault(major(), 0);
     }
 
+    /**
+     * Whether a running stream starts to send a table that is attached to a published one. On version 14, a stream that
+     * has once left the table's rows out goes on doing so.
+     */
+    boolean partitionsMayJoinStreams() {
+        return major() >= 15;
+    }
+
     List<String> obstacles() {
         List<String> obstacles = new ArrayList<>();
         if (!direct) {

@@ -38,6 +38,12 @@ class GuardedDdlTest {
         return Stream.of(
                 Arguments.of(
                         PARTITIONED, OTHER + "ALTER TABLE low ATTACH PARTITION other FOR VALUES FROM (20) TO (30)"),
+                Arguments.of(PARTITIONED, OTHER + """
+                        CREATE TABLE high (LIKE t INCLUDING ALL) PARTITION BY RANGE (id);
+                        UPDATE other SET id = 120;
+                        ALTER TABLE high ATTACH PARTITION other FOR VALUES FROM (120) TO (130);
+                        UPDATE other SET note = 'not yet published';
+                        ALTER TABLE t ATTACH PARTITION high FOR VALUES FROM (100) TO (200)"""),
                 Arguments.of(PLAIN, OTHER + "ALTER TABLE other INHERIT t"),
                 Arguments.of(PLAIN, OTHER + "ALTER TABLE t RENAME TO old; ALTER TABLE other RENAME TO t"),
                 Arguments.of(PLAIN, "DROP TABLE t; " + PLAIN + "; " + INSERT),

@@ -149,6 +149,8 @@ class RowsTest {
                 "CREATE TABLE lowest PARTITION OF low FOR VALUES FROM (0) TO (10)",
                 "CREATE TABLE high (email text, id int NOT NULL)",
                 "ALTER TABLE t ATTACH PARTITION high DEFAULT");
+        follower.close(); // Version 14 needs a stream that is newer than the partitions.
+        follower = new Follower(db);
         Follower.Rows high = follower.subscribe("high", "id");
         Follower.Rows all = follower.subscribe("t", "id", "email");
         db.execute("INSERT INTO lowest VALUES (1, 'a')", "UPDATE t SET id = 500");
