@@ -40,6 +40,7 @@ module dev.bloomery {
             dev.bloomery.redis,
             dev.bloomery.spark;
     exports dev.bloomery.internal.kind.bloom to
+            dev.bloomery.guard,
             dev.bloomery.redis,
             dev.bloomery.spark;
     exports dev.bloomery.internal.kind.growing to
