@@ -8,10 +8,13 @@ import java.lang.annotation.Target;
 
 /**
  * Skips a method when a guard knows that its key is absent. The call then returns an empty {@code Optional}, {@code
- * List}, {@code Set}, {@code Collection} or array, false, or else null. Every write of the key needs a {@link GuardWrite}.
+ * List}, {@code Set}, {@code Collection} or array, false, or else null.
  *
- * <p>The guard is asked before this method's {@code @Cacheable} and {@code @Transactional}. That cache then neither
- * stores nor serves an absence, which would outlive an insert. A cache on another method is out of the guard's sight.
+ * <p>If the guard follows the change log, this is the only annotation that it needs. Inside a read-write transaction the method
+ * is then always called, so that it finds that transaction's own rows. Otherwise every write of the key needs a {@link GuardWrite}.
+ *
+ * <p>The guard is asked before this method's {@code @Cacheable} and {@code @Transactional}. That cache then serves
+ * an absence only while the guard knows of no later write of the key. A cache on another method is out of the guard's sight.
  *
  * <p>While the guard cannot judge keys and the database is busy, the call throws {@link
  * dev.bloomery.guard.OverloadException}.
@@ -34,7 +37,8 @@ public @interface GuardRead {
 
     /**
      * Whether the guard remembers, for its absence lifetime, that the method found nothing for a key, so that a false
-     * positive cannot be used to load the database. Set it only if that answer depends on the key alone, whoever calls.
+     * positive cannot be used to load the database. Set it only if that answer depends on nothing but the key and the
+     * arguments that are plain values, whoever calls.
      * It does not apply inside a transaction.
      */
     boolean cacheAbsences() default false;

@@ -14,6 +14,9 @@ import java.lang.annotation.Target;
  * <p>The transaction rolls back if a key is null, if the filters cannot take it, or if the method throws anything at
  * all, whatever the rollback rules say: a method that threw may have written a row whose key nobody knows.
  *
+ * <p>A guard that follows the change log needs no such annotation. There it still gives the method a transaction, but it waits
+ * for nothing, needs no Redis, refuses no key, and leaves the rollback of a transaction that it joined to that one's rules.
+ *
  * <p>Like all Spring advice, it does not see a call from the same object. The rows must be written in the method's own
  * transaction, not in a new one that it starts.
  */
@@ -36,10 +39,13 @@ public @interface GuardWrite {
      * </ul>
      *
      * <p>It is evaluated when the method returns, and again just before the commit, after JPA has been flushed.
+     *
+     * <p>The default is {@code #result}. A method that returns an {@code int} or a {@code boolean} must give this attribute, since
+     * such a result is usually a count of rows.
      */
-    String row() default "#result";
+    String row() default "";
 
-    /** The columns that may be stored as NULL. */
+    /** The columns that may be stored as NULL. One that is declared {@code NOT NULL} is refused. */
     String[] nullable() default {};
 
     /** Holds the annotations of a method that writes to several guards. */

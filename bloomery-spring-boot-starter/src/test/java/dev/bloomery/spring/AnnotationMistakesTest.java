@@ -30,7 +30,7 @@ import reactor.core.publisher.Mono;
 /** Each of these would leave a method unguarded, or fail at its first call. */
 @SuppressWarnings({"UnusedMethod", "UnusedVariable"})
 class AnnotationMistakesTest {
-    private static final TestDatabase DATABASE = Contexts.postgres("CREATE TABLE item (id int, code text)");
+    private static final TestDatabase DATABASE = Contexts.postgres("CREATE TABLE item (id serial, code text)");
 
     private final ApplicationContextRunner runner = Contexts.on(DATABASE)
             .withPropertyValues("bloomery.single-process=true")
@@ -84,6 +84,25 @@ class AnnotationMistakesTest {
         public void write(long id) {}
     }
 
+    static class NullableId {
+        @GuardWrite(guard = "items", row = "#row", nullable = "id")
+        public void write(Map<String, Object> row) {}
+    }
+
+    static class RowCount {
+        @GuardWrite(guard = "items")
+        public int insert(Map<String, Object> row) {
+            return 1;
+        }
+    }
+
+    static class RowCounts {
+        @GuardWrite(guard = "items")
+        public int[] insert(Map<String, Object> row) {
+            return new int[] {1};
+        }
+    }
+
     static class Private {
         @GuardWrite(guard = "items", row = "#id")
         private void write(long id) {}
@@ -133,6 +152,9 @@ class AnnotationMistakesTest {
                 arguments(BadSyntax.class, "{id: #id"),
                 arguments(NoResult.class, "uses #result"),
                 arguments(UnknownNullable.class, "nullable is [name]"),
+                arguments(NullableId.class, "that column is NOT NULL"),
+                arguments(RowCount.class, "usually a count of rows"),
+                arguments(RowCounts.class, "usually a count of rows"),
                 arguments(Private.class, "private, static or final"),
                 arguments(Final.class, "private, static or final"),
                 arguments(Later.class, "before it returns"),

@@ -2,8 +2,10 @@ package dev.bloomery.spring;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.bloomery.dedup.Deduplicator;
+import dev.bloomery.guard.Guard;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -14,8 +16,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import javax.tools.ToolProvider;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.BeanUtils;
 import org.springframework.boot.convert.ApplicationConversionService;
 import org.springframework.boot.env.YamlPropertySourceLoader;
@@ -54,8 +57,9 @@ class ManualPageTest {
         return invoker.invoke();
     }
 
-    @Test
-    void theExamplesWork(@TempDir Path folder) throws Exception {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theExamplesWork(boolean wrapped, @TempDir Path folder) throws Exception {
         compile(folder);
         List<PropertySource<?>> properties = new YamlPropertySourceLoader()
                 .load(
@@ -65,9 +69,11 @@ class ManualPageTest {
         try (URLClassLoader loader = new URLClassLoader(
                 new URL[] {folder.toUri().toURL()}, getClass().getClassLoader())) {
             Class<?> products = loader.loadClass("Products");
+            Class<?> newProducts = loader.loadClass("NewProducts");
             Class<?> shipping = loader.loadClass("Shipping");
             Contexts.on(Contexts.postgres(
-                            "CREATE TABLE product (id serial, code text)", "CREATE TABLE shipment (order_id int)"))
+                            "CREATE TABLE product (id serial PRIMARY KEY, code text)",
+                            "CREATE TABLE shipment (order_id int)"))
                     .withConfiguration(Contexts.boot(
                             "autoconfigure.jdbc.JdbcClientAutoConfiguration",
                             "jdbc.autoconfigure.JdbcClientAutoConfiguration"))
@@ -77,18 +83,21 @@ class ManualPageTest {
                     .withInitializer(context ->
                             properties.forEach(context.getEnvironment().getPropertySources()::addLast))
                     .withPropertyValues("bloomery.single-process=true")
-                    .withUserConfiguration(products, shipping)
+                    .withPropertyValues(wrapped ? new String[] {"bloomery.follow=false"} : new String[0])
+                    .withUserConfiguration(products, newProducts, shipping)
                     .run(context -> {
                         Contexts.awaitLive(context);
                         Object bean = context.getBean(products);
-                        assertThat((Optional<?>) call(bean, "find", 1L)).isEmpty();
-                        call(bean, "create", "KETTLE");
+                        Guard<Object> ids = Contexts.table(context, "products").column("id");
+                        await().atMost(Contexts.PATIENCE)
+                                .until(() -> ((Optional<?>) call(bean, "find", 1L)).isEmpty()
+                                        && ids.stats().rejections() > 0);
+                        if (wrapped) {
+                            call(context.getBean(newProducts), "create", "KETTLE");
+                        } else {
+                            context.getBean(JdbcTemplate.class).update("INSERT INTO product (code) VALUES ('KETTLE')");
+                        }
                         assertThat((Optional<?>) call(bean, "find", 1L)).isPresent();
-                        assertThat(Contexts.table(context, "products")
-                                        .column("id")
-                                        .stats()
-                                        .rejections())
-                                .isOne();
 
                         Object event = BeanUtils.instantiateClass(
                                 loader.loadClass("OrderPaid").getDeclaredConstructors()[0], "e1", 7L);

@@ -32,7 +32,7 @@ class OptionalDependenciesTest {
 
     private String run(String jars, String... settings) throws Exception {
         String path = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-                .filter(entry -> new File(entry).getName().matches(jars))
+                .filter(entry -> new File(entry).getName().matches(jars) && !entry.contains("bloomery-changelog"))
                 .collect(Collectors.joining(File.pathSeparator));
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -73,6 +73,17 @@ class OptionalDependenciesTest {
                         "bloomery.deduplicators.d.window=1h",
                         "bloomery.deduplicators.d.expected-keys=10"))
                 .contains("started with [bloomery.guards.item, bloomery.deduplicators.d]");
+    }
+
+    @Test
+    void followingWithoutItsModuleSaysWhatToAdd() throws Exception {
+        assertThat(run(
+                        REQUIRED + JDBC,
+                        "spring.datasource.url="
+                                + TestDatabase.sqlite(folder.resolve("db")).url(),
+                        "bloomery.follow=true",
+                        "bloomery.guards.item.columns=id"))
+                .contains("bloomery.guards.item.follow", "dev.bloomery:bloomery-changelog");
     }
 
     @Test

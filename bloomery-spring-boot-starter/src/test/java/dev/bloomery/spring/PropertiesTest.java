@@ -106,6 +106,12 @@ class PropertiesTest {
             guards.item.columns=id guards.item.data-source=nope    | guards.item.data-source | nope
             guards.item.columns=id guards.item.catch-up.column=id  | guards.item.catch-up.interval | required
             guards.item.columns=id guards.item.single-process=false | guards.item.single-process | starter-data-redis
+            guards.item.columns=id guards.item.max-staleness=1s    | guards.item.max-staleness | bloomery.follow
+            guards.item.columns=id guards.item.max-barrier-wait=1s | guards.item.max-barrier-wait | bloomery.follow
+            guards.item.columns=id follow=true guards.item.max-staleness=1ms | guards.item.max-staleness | 10 ms
+            guards.item.columns=id follow=true guards.item.catch-up.column=id | guards.item.catch-up | Remove it
+            guards.item.columns=id follow=true change-log.shared=true | guards.item.change-log.shared | starter-data-redis
+            guards.item.columns=id follow=true                     | guards.item             | REPLICA IDENTITY
             guards.item.columns=id guards.item.rebuild-every=1h guards.item.rebuild-only-on-request=true | guards.item.rebuild-every | not both
             """)
     void aWrongSettingStopsTheStartUpAndIsNamed(String settings, String property, String reason) {
@@ -215,6 +221,7 @@ class PropertiesTest {
         }
         assertThat(all)
                 .contains("\"bloomery.single-process\"", "Declares that only one process", "\"bloomery.redis.lease\"")
+                .contains("\"bloomery.follow\"", "\"bloomery.change-log.url\"", "The user who reads the change log")
                 .contains("\"bloomery.guards\"", "GuardProperties>", "\"bloomery.filters\"", "FilterProperties>");
     }
 }

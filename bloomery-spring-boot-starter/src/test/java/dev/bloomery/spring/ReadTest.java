@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,6 +28,7 @@ import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.cache.caffeine.CaffeineCacheManager;
+import org.springframework.cache.interceptor.KeyGenerator;
 import org.springframework.context.ApplicationContext;
 import org.springframework.core.Ordered;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -36,6 +38,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 class ReadTest {
     private static final AtomicInteger QUERIES = new AtomicInteger();
     private static volatile Runnable afterQuery;
+    private static volatile String viewer;
 
     @EnableCaching
     static class CacheLast {}
@@ -134,6 +137,37 @@ class ReadTest {
         public List<String> remembering(String name) {
             return query(name);
         }
+
+        @GuardRead(guard = "people", column = "name", key = "#name", cacheAbsences = true)
+        public boolean rememberingIn(String name, String town) {
+            return query(name).contains(town);
+        }
+
+        @GuardRead(guard = "people", column = "name", key = "#name")
+        @Cacheable(cacheNames = "visible", keyGenerator = "byViewer")
+        public String visible(String name) {
+            return query(name).contains(viewer) ? name : null;
+        }
+
+        @GuardRead(guard = "people", column = "name")
+        @Cacheable(cacheNames = "values", unless = "#result == null")
+        public String onlyValues(String name) {
+            return query(name).stream().findFirst().orElse(null);
+        }
+    }
+
+    /** One class, whose beans run different queries. */
+    static class Search {
+        private final Predicate<String> query;
+
+        Search(Predicate<String> query) {
+            this.query = query;
+        }
+
+        @GuardRead(guard = "people", column = "name", cacheAbsences = true)
+        public boolean finds(String name) {
+            return query.test(name);
+        }
     }
 
     private ApplicationContextRunner runner;
@@ -148,6 +182,8 @@ class ReadTest {
                         "INSERT INTO person VALUES ('ada', 'London'), ('ghost', 'Nowhere')");
         runner = Contexts.on(database)
                 .withBean(People.class)
+                .withBean("byViewer", KeyGenerator.class, () -> (target, method, arguments) -> viewer + arguments[0])
+                .withPropertyValues("bloomery.guards.people.absence-lifetime=1h")
                 .withBean(CacheManager.class, CaffeineCacheManager::new)
                 .withPropertyValues("bloomery.single-process=true")
                 .withPropertyValues(Contexts.guard("people", "person", "name, name + town"));
@@ -264,6 +300,76 @@ class ReadTest {
             assertThat(QUERIES).as("one in the transaction, which is not kept").hasValue(2);
             people.add("ghost", "Rome");
             assertThat(people.remembering("ghost")).containsExactly("Rome");
+        });
+    }
+
+    @Test
+    void anAbsenceIsNotSharedWithAnotherBeanOrWithOtherArguments() {
+        runner = runner.withBean("active", Search.class, () -> new Search(name -> false))
+                .withBean("any", Search.class, () -> new Search(name -> true));
+        run(CacheLast.class, (people, context) -> {
+            assertThat(context.getBean("active", Search.class).finds("ada")).isFalse();
+            assertThat(context.getBean("any", Search.class).finds("ada")).isTrue();
+
+            assertThat(people.rememberingIn("ada", "Paris")).isFalse();
+            assertThat(people.rememberingIn("ada", "Paris")).isFalse();
+            assertThat(people.rememberingIn("ada", "London")).isTrue();
+            assertThat(QUERIES).hasValue(2);
+        });
+    }
+
+    @Test
+    void aRowThatACachedMethodHidesCostsTwoQueriesAndNoRebuild() {
+        run(CacheLast.class, (people, context) -> {
+            viewer = "Paris";
+            for (int i = 0; i < 500; i++) {
+                assertThat(people.visible("ada")).isNull();
+            }
+            assertThat(QUERIES).hasValue(2);
+            assertThat(Contexts.table(context, "people").column("name").stats().falsePositives())
+                    .as("too few to look like a worn filter")
+                    .isEqualTo(2);
+
+            viewer = "London";
+            assertThat(people.visible("ada"))
+                    .as("under another key of the cache")
+                    .isEqualTo("ada");
+        });
+    }
+
+    @Test
+    void aCachedAbsenceEndsWithAnEvictionOrAWrite() {
+        run(CacheLast.class, (people, context) -> {
+            viewer = "Paris";
+            for (int i = 0; i < 5; i++) {
+                assertThat(people.visible("ada")).isNull();
+                assertThat(people.cachedInSync("ghost")).isEmpty();
+            }
+            assertThat(QUERIES).hasValue(4);
+
+            context.getBean(JdbcTemplate.class).update("UPDATE person SET town = 'Paris'");
+            context.getBean(CacheManager.class).getCache("visible").clear();
+            assertThat(people.visible("ada")).isEqualTo("ada");
+
+            people.add("ghost", "Rome");
+            for (int i = 0; i < 5; i++) {
+                assertThat(people.cachedInSync("ghost")).containsExactly("Rome");
+            }
+            assertThat(QUERIES)
+                    .as("the value has taken the place of the absence")
+                    .hasValue(7);
+        });
+    }
+
+    @Test
+    void noAbsenceIsKeptWhereTheCacheIsToldNotTo() {
+        run(CacheLast.class, (people, context) -> {
+            for (int i = 0; i < 5; i++) {
+                assertThat(people.onlyValues("ghost")).isNull();
+            }
+            assertThat(QUERIES).hasValue(5);
+            assertThat(context.getBean(CacheManager.class).getCache("values").get("ghost"))
+                    .isNull();
         });
     }
 

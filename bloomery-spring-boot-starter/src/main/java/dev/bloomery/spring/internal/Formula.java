@@ -87,6 +87,11 @@ public final class Formula {
         return variables.containsValue(position);
     }
 
+    /** Whether the expression is that argument and nothing else. */
+    public boolean isArgument(int position) {
+        return whole != null && whole == position;
+    }
+
     public boolean has(Class<? extends SpelNode> operator) {
         return nodes(expression.getAST()).anyMatch(operator::isInstance);
     }

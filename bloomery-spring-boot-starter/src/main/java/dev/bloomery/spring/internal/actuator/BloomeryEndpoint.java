@@ -30,6 +30,9 @@ public final class BloomeryEndpoint {
     public Map<String, Object> all() {
         Map<String, Object> all = new LinkedHashMap<>();
         all.put("guards", each(catalog.guards(), Condition::columns));
+        Map<String, Object> feeds = new LinkedHashMap<>();
+        catalog.guards().forEach((name, guard) -> Condition.feed(guard).ifPresent(feed -> feeds.put(name, feed)));
+        all.put("feeds", feeds);
         all.put("filters", each(catalog.filters(), BloomeryEndpoint::describe));
         all.put("deduplicators", each(catalog.deduplicators(), dedup -> dedup.stats()));
         all.put("listeners", each(catalog.listeners(), listener -> listener.stats()));

@@ -1,5 +1,6 @@
 package dev.bloomery.spring.internal.advice;
 
+import dev.bloomery.guard.FeedStats;
 import dev.bloomery.guard.Guard;
 import dev.bloomery.guard.Guarded;
 import dev.bloomery.guard.GuardedTable;
@@ -25,6 +26,13 @@ final class Columns {
         }
         String[] members = members(name);
         return members.length == 1 ? table.column(name) : (Guard<Object>) (Guard<?>) table.group(members);
+    }
+
+    static boolean followsChangeLog(Guarded guard) {
+        return guard instanceof GuardedTable table
+                && table.feedStats()
+                        .filter(feed -> feed.kind() == FeedStats.Kind.CHANGE_LOG)
+                        .isPresent();
     }
 
     /** Every column that a row must name. */

@@ -7,8 +7,9 @@ import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One call on its way through Spring's cache, which must neither store nor serve an absence. Evicting on a write would
- * not do: a reader can store an absence after the eviction, and no write reaches another process's memory.
+ * One call on its way through Spring's cache, which must neither store nor serve an absence by itself. Evicting on a write would
+ * not do: a reader can store an absence after the eviction, and no write reaches another process's memory. Only {@link
+ * RepeatedMisses} keeps absences there, with the guard's help.
  *
  * <p>An absence crosses the cache as an exception, which no cache stores.
  */
@@ -32,7 +33,7 @@ final class PresentOnly implements MethodInvocation {
     }
 
     @Nullable
-    Object through(MethodInterceptor cache) throws Throwable {
+    Object through(MethodInterceptor cache, SpringCache entries) throws Throwable {
         try {
             Object cached = cache.invoke(this);
             if (!absence.is(cached)) {
@@ -41,8 +42,16 @@ final class PresentOnly implements MethodInvocation {
         } catch (NotFound expected) {
             // Handled below, as a cache may pass on the failure of another thread's load.
         }
-        // If the method has not run, the absence was stored by another method, or before this one was guarded.
-        return missed ? result : call.proceed();
+        if (missed) {
+            return result;
+        }
+        // The cache holds an absence, for which nobody vouches here. If it is outdated, it makes room for the value.
+        Object fresh = call.proceed();
+        SpringCache.Entry outdated = absence.is(fresh) ? null : entries.entryOf(call);
+        if (outdated != null) {
+            outdated.evict();
+        }
+        return fresh;
     }
 
     @Override

@@ -9,6 +9,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** One database transaction and the keys that it writes. A thread's units are a stack, as its transactions are. */
 final class Unit implements TransactionSynchronization {
@@ -20,6 +21,11 @@ final class Unit implements TransactionSynchronization {
     private final Set<String> guards = new HashSet<>();
     private final List<Rows.Written> calls = new ArrayList<>();
     private @Nullable GuardedWrite write;
+
+    /** The calls on guards that follow a change log. Their keys only let this process read its own writes at once. */
+    private final List<Rows.Written> followedCalls = new ArrayList<>();
+
+    private @Nullable GuardedWrite followedWrite;
     private boolean doomed;
     private boolean prepared;
     private boolean ended;
@@ -66,6 +72,17 @@ final class Unit implements TransactionSynchronization {
         return false;
     }
 
+    /** Whether this thread has a transaction that is not read-only. One that is suspended counts, as it may be another manager's. */
+    static boolean mayWrite() {
+        for (Unit unit = innermost(); unit != null; unit = unit.outer) {
+            if (!unit.status.isReadOnly()) {
+                return true;
+            }
+        }
+        return TransactionSynchronizationManager.isActualTransactionActive()
+                && !TransactionSynchronizationManager.isCurrentTransactionReadOnly();
+    }
+
     boolean hasEnded() {
         return ended;
     }
@@ -76,6 +93,14 @@ final class Unit implements TransactionSynchronization {
 
     /** Flushes only for a key that is still missing, so that JPA can go on batching. */
     void add(Rows.Written call) {
+        if (call.follows()) {
+            if (followedWrite == null) {
+                followedWrite = GuardedWrite.begin();
+            }
+            call.offerTo(followedWrite);
+            followedCalls.add(call);
+            return;
+        }
         if (write == null) {
             write = GuardedWrite.begin();
         }
@@ -129,6 +154,10 @@ final class Unit implements TransactionSynchronization {
 
     @Override
     public void afterCommit() {
+        GuardedWrite open = followedWrite;
+        if (open != null) {
+            followedCalls.forEach(call -> call.offerTo(open)); // By now JPA has generated every id.
+        }
         end();
     }
 
@@ -149,6 +178,9 @@ final class Unit implements TransactionSynchronization {
 
     private void end() {
         ended = true;
+        if (followedWrite != null) {
+            followedWrite.close();
+        }
         if (write != null) {
             write.close();
         }

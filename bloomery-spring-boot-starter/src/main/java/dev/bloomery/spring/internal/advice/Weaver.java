@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.aopalliance.intercept.MethodInterceptor;
@@ -49,6 +50,7 @@ final class Weaver
     private final Catalog catalog;
     private final Map<Site, ReadMethod> reads = new ConcurrentHashMap<>();
     private final Map<Site, WriteMethod> writes = new ConcurrentHashMap<>();
+    private final Map<CacheInterceptor, SpringCache> caches = new ConcurrentHashMap<>();
 
     /** Beans that Spring created before it could make proxies. A ready-made one, such as a test's mock, is not here. */
     private final Set<String> unseen = ConcurrentHashMap.newKeySet();
@@ -88,29 +90,35 @@ final class Weaver
             Transactions.of(manager);
         }
         if (bean instanceof Advised proxy && proxy.removeAdvisor(PLACEHOLDER)) {
-            weave(proxy);
+            weave(proxy, name);
             inspect(AopUtils.getTargetClass(bean));
         }
         return bean;
     }
 
-    private void weave(Advised proxy) {
+    private void weave(Advised proxy, String name) {
         List<Advisor> chain = Arrays.asList(proxy.getAdvisors());
         int readAt = chain.size();
+        SpringCache springCache = null;
         for (int i = chain.size() - 1; i >= 0; i--) {
             if (chain.get(i) instanceof PointcutAdvisor advisor
                     && advisor.getAdvice() instanceof CacheInterceptor cache) {
+                SpringCache entries = caches.computeIfAbsent(cache, first -> new SpringCache(cache, beans));
+                springCache = entries;
                 MethodInterceptor presentOnly = call -> Site.of(call).read() == null
                         ? cache.invoke(call)
-                        : new PresentOnly(call, read(call).absence()).through(cache);
+                        : new PresentOnly(call, read(call).absence()).through(cache, entries);
                 proxy.replaceAdvisor(advisor, new DefaultPointcutAdvisor(advisor.getPointcut(), presentOnly));
                 readAt = i;
             } else if (chain.get(i).getAdvice() instanceof TransactionInterceptor) {
                 readAt = i;
             }
         }
+        boolean singleton = beans.containsBeanDefinition(name)
+                && beans.getMergedBeanDefinition(name).isSingleton();
+        Owner owner = new Owner(singleton ? name : UUID.randomUUID().toString(), springCache);
         proxy.addAdvisor(
-                readAt, advisor(site -> site.read() != null, call -> read(call).invoke(call)));
+                readAt, advisor(site -> site.read() != null, call -> read(call).invoke(call, owner)));
         proxy.addAdvisor(advisor(
                 site -> !site.writes().isEmpty(), call -> write(Site.of(call)).invoke(call)));
     }
@@ -145,6 +153,8 @@ final class Weaver
         }
         reads.values().forEach(ReadMethod::resolve);
         writes.values().forEach(WriteMethod::resolve);
+        UnguardedWrites.warn(
+                writes.keySet().stream().filter(site -> !write(site).follows()).toList());
     }
 
     /** Spring only logs that a bean missed its post-processors. */

@@ -23,7 +23,11 @@ import org.springframework.util.StringUtils;
 
 /** A method with one or more {@link GuardWrite}. Its own {@code @Transactional}, if any, has already begun. */
 final class WriteMethod {
-    private record Target(PlatformTransactionManager manager, Transactions transactions, List<Rows> rows) {}
+    private record Target(PlatformTransactionManager manager, Transactions transactions, List<Rows> rows) {
+        boolean follows() {
+            return rows.stream().allMatch(Rows::follows);
+        }
+    }
 
     private final Site site;
     private final DefaultTransactionDefinition definition;
@@ -96,6 +100,11 @@ final class WriteMethod {
         target.get();
     }
 
+    /** Whether all its guards follow a change log, and so have no reason to refuse or roll back a write. */
+    boolean follows() {
+        return target.get().follows();
+    }
+
     @Nullable
     Object invoke(MethodInvocation call) throws Throwable {
         Target to = target.get();
@@ -104,25 +113,17 @@ final class WriteMethod {
         Unit unit = status.isNewTransaction() || synchronizing ? to.transactions.current() : null;
         Object result;
         try {
-            if (unit == null || unit.hasEnded()) {
+            if ((unit == null || unit.hasEnded()) && !to.follows()) {
                 throw site.wrong("the transaction that it would join has ended, or was not begun by its transaction"
                         + " manager. Give it one of its own, with @Transactional(propagation = REQUIRES_NEW).");
             }
-            to.rows.forEach(rows -> unit.touch(rows.guardName()));
-            List<Rows.Written> calls = to.rows.stream()
-                    .map(rows -> rows.begin(call.getArguments()))
-                    .toList();
-            result = call.proceed();
-            for (Rows.Written written : calls) {
-                unit.add(written.returned(result));
-            }
+            result = unit == null || unit.hasEnded() ? call.proceed() : proceed(call, to.rows, unit);
         } catch (Throwable failure) {
             try {
-                status.setRollbackOnly(); // Holds even where a participant's failure is set not to doom its caller.
-                to.manager.rollback(status);
-                if (transactional) {
-                    // Or a checked exception would lead to a commit, whose UnexpectedRollbackException would hide it.
-                    TransactionAspectSupport.currentTransactionStatus().setRollbackOnly();
+                if (to.follows() && !status.isNewTransaction()) {
+                    to.manager.commit(status); // Only leaves the transaction. Its owner's rollback rules decide.
+                } else {
+                    rollBack(to.manager, status);
                 }
             } catch (RuntimeException alsoBroken) {
                 failure.addSuppressed(alsoBroken);
@@ -131,5 +132,26 @@ final class WriteMethod {
         }
         to.manager.commit(status);
         return result;
+    }
+
+    private static @Nullable Object proceed(MethodInvocation call, List<Rows> annotations, Unit unit) throws Throwable {
+        annotations.stream().filter(rows -> !rows.follows()).forEach(rows -> unit.touch(rows.guardName()));
+        List<Rows.Written> calls = annotations.stream()
+                .map(rows -> rows.begin(call.getArguments()))
+                .toList();
+        Object result = call.proceed();
+        for (Rows.Written written : calls) {
+            unit.add(written.returned(result));
+        }
+        return result;
+    }
+
+    private void rollBack(PlatformTransactionManager manager, TransactionStatus status) {
+        status.setRollbackOnly(); // Holds even where a participant's failure is set not to doom its caller.
+        manager.rollback(status);
+        if (transactional) {
+            // Or a checked exception would lead to a commit, whose UnexpectedRollbackException would hide it.
+            TransactionAspectSupport.currentTransactionStatus().setRollbackOnly();
+        }
     }
 }

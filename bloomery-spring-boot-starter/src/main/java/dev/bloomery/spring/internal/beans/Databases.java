@@ -1,5 +1,7 @@
 package dev.bloomery.spring.internal.beans;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,17 +20,25 @@ import org.springframework.util.ClassUtils;
 /** The application's data sources, once Flyway, Liquibase, SQL scripts and Hibernate have made their tables. */
 @DependsOnDatabaseInitialization
 public final class Databases {
+    private static final String TENANT_CONNECTIONS = "hibernate.multi_tenant_connection_provider";
+
     private final ListableBeanFactory beans;
     private final Map<String, DataSource> ofGuards = new ConcurrentHashMap<>();
+
+    /** The data sources of persistence units with a database or schema for each tenant; null for a unit that names none. */
+    private final List<@Nullable DataSource> routedByHibernate = new ArrayList<>();
 
     Databases(ListableBeanFactory beans) {
         this.beans = beans;
         if (isPresent("org.springframework.orm.jpa.EntityManagerFactoryInfo")
                 && isPresent("jakarta.persistence.EntityManagerFactory")) {
-            // The call waits for a bootstrap that runs in the background.
-            beans.getBeansOfType(EntityManagerFactoryInfo.class)
-                    .values()
-                    .forEach(EntityManagerFactoryInfo::getNativeEntityManagerFactory);
+            for (EntityManagerFactoryInfo factory :
+                    beans.getBeansOfType(EntityManagerFactoryInfo.class).values()) {
+                // The call waits for a bootstrap that runs in the background.
+                if (factory.getNativeEntityManagerFactory().getProperties().containsKey(TENANT_CONNECTIONS)) {
+                    routedByHibernate.add(factory.getDataSource());
+                }
+            }
         }
     }
 
@@ -36,8 +46,9 @@ public final class Databases {
         return ClassUtils.isPresent(type, Databases.class.getClassLoader());
     }
 
-    DataSource ofGuard(Section guard, @Nullable String name) {
-        DataSource found = dataSource(guard, "data-source", name);
+    DataSource ofGuard(Section guard, GuardProperties given) {
+        DataSource found = dataSource(guard, "data-source", given.dataSource());
+        Routing.check(guard, given, found, routedByHibernate.contains(found) || routedByHibernate.contains(null));
         ofGuards.put(guard.name(), found);
         return found;
     }

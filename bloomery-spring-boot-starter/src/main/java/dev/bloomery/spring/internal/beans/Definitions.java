@@ -49,13 +49,14 @@ final class Definitions implements ImportBeanDefinitionRegistrar {
         });
         all.guards().forEach((name, properties) -> {
             Section section = new Section(Catalog.GUARDS, name);
-            GuardRecipe recipe =
-                    new GuardRecipe(section, properties, new Home(section, properties.singleProcess(), all, beans));
+            GuardRecipe recipe = new GuardRecipe(
+                    section, properties, all, new Home(section, properties.singleProcess(), all, beans));
             register(
                     registry,
                     section,
                     ResolvableType.forClass(GuardedTable.class),
-                    () -> recipe.create(beans, beans.getBean(Events.class).publisher()));
+                    () -> recipe.create(
+                            beans, environment, beans.getBean(Events.class).publisher()));
         });
         all.deduplicators().forEach((name, properties) -> {
             Section section = new Section(Catalog.DEDUPLICATORS, name);

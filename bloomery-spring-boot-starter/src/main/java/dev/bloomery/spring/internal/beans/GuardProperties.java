@@ -10,6 +10,12 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *
  * @param singleProcess Declares that every write to the table goes through this process. The default is
  *     bloomery.single-process.
+ * @param follow Whether the guard follows the database's change log. The default is bloomery.follow.
+ * @param changeLog How it reaches the change log. The defaults are those of bloomery.change-log.
+ * @param maxStaleness Accepts that a row may be reported missing for this long after its commit. An empty answer then waits
+ *     for no barrier.
+ * @param maxBarrierWait How long a lookup waits for a barrier before it asks the database instead. The default is 500ms.
+ * @param allowReplica Accepts a server that replicates from another, if no row reaches the table in that way.
  * @param table The table, spelled as the database stores it. The default is the guard's name.
  * @param schema The table's schema, or in MySQL its database. The default is the connection's.
  * @param columns The columns to guard. a+b is one filter for lookups by both.
@@ -31,6 +37,11 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  */
 public record GuardProperties(
         @Nullable Boolean singleProcess,
+        @Nullable Boolean follow,
+        @DefaultValue ChangeLogProperties changeLog,
+        @Nullable Duration maxStaleness,
+        @Nullable Duration maxBarrierWait,
+        boolean allowReplica,
         @Nullable String table,
         @Nullable String schema,
         @DefaultValue List<String> columns,

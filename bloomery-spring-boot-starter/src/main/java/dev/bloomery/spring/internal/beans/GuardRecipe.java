@@ -9,12 +9,13 @@ import java.util.Objects;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.core.env.Environment;
 
 /** Makes the guard of one entry. */
-record GuardRecipe(Section section, GuardProperties given, Home home) {
-    GuardedTable create(BeanFactory beans, ApplicationEventPublisher events) {
+record GuardRecipe(Section section, GuardProperties given, BloomeryProperties all, Home home) {
+    GuardedTable create(BeanFactory beans, Environment environment, ApplicationEventPublisher events) {
         section.refuseIf(given.columns().isEmpty(), "columns", null, "Name at least one column to guard.");
-        DataSource dataSource = beans.getBean(Databases.class).ofGuard(section, given.dataSource());
+        DataSource dataSource = beans.getBean(Databases.class).ofGuard(section, given);
         String table = Objects.requireNonNullElse(given.table(), section.name());
         GuardedTable.Builder builder = GuardedTable.builder(dataSource::getConnection, table);
         section.set("", section.name(), builder::name);
@@ -30,22 +31,63 @@ record GuardRecipe(Section section, GuardProperties given, Home home) {
             });
         }
         tune(builder);
-        planRebuilds(builder);
         builder.onAlarm(events::publishEvent);
-        if (home.inProcess()) {
-            builder.singleProcess();
-        } else {
-            builder.shared(home.redis(RedisGuardStore.class));
-            if (given.withoutSwitch()) {
-                builder.withoutSwitch();
-            }
+        if (given.allowReplica()) {
+            builder.allowReplica();
         }
+        if (Objects.requireNonNullElse(given.follow(), all.follow())) {
+            follow(builder, dataSource, environment);
+        } else {
+            wrapWrites(builder);
+        }
+        planRebuilds(builder);
         try {
             return builder.build();
         } catch (UnsupportedColumnException e) {
             throw section.wrong("columns", given.columns(), e);
         } catch (GuardException | IllegalArgumentException e) {
             throw section.wrong("", "table " + table + ", columns " + given.columns(), e);
+        }
+    }
+
+    private void follow(GuardedTable.Builder builder, DataSource dataSource, Environment environment) {
+        section.refuseIf(
+                given.catchUp() != null,
+                "catch-up",
+                given.catchUp(),
+                "Remove it: the guard follows the change log, which has every row that a catch-up would find.");
+        ChangeLogProperties log = given.changeLog().or(all.changeLog());
+        builder.follow(new ChangeLogRecipe(section, log).create(dataSource, environment));
+        section.set("max-staleness", given.maxStaleness(), builder::maxStaleness);
+        section.set("max-barrier-wait", given.maxBarrierWait(), builder::maxBarrierWait);
+        // Where there is a Redis, older processes may have wrapped their writes. Only there can they learn of the
+        // change.
+        Boolean shared = log.shared();
+        if (shared == null ? !home.inProcess() && home.has(RedisGuardStore.class) : shared) {
+            section.refuseIf(
+                    !home.has(RedisGuardStore.class),
+                    "change-log.shared",
+                    true,
+                    "Sharing needs Redis. Add spring-boot-starter-data-redis, or define a RedisStore bean.");
+            share(builder);
+        }
+    }
+
+    private void wrapWrites(GuardedTable.Builder builder) {
+        String needsLog = "It is for a guard that follows the change log. Set bloomery.follow to true.";
+        section.refuseIf(given.maxStaleness() != null, "max-staleness", given.maxStaleness(), needsLog);
+        section.refuseIf(given.maxBarrierWait() != null, "max-barrier-wait", given.maxBarrierWait(), needsLog);
+        if (home.inProcess()) {
+            builder.singleProcess();
+        } else {
+            share(builder);
+        }
+    }
+
+    private void share(GuardedTable.Builder builder) {
+        builder.shared(home.redis(RedisGuardStore.class));
+        if (given.withoutSwitch()) {
+            builder.withoutSwitch();
         }
     }
 
@@ -75,10 +117,10 @@ record GuardRecipe(Section section, GuardProperties given, Home home) {
         }
         GuardProperties.CatchUp catchUp = given.catchUp();
         if (catchUp != null) {
-            String all = "A catch-up needs a column, an interval and a lateness.";
-            String column = section.require("catch-up.column", catchUp.column(), all);
-            Duration interval = section.require("catch-up.interval", catchUp.interval(), all);
-            Duration lateness = section.require("catch-up.lateness", catchUp.lateness(), all);
+            String three = "A catch-up needs a column, an interval and a lateness.";
+            String column = section.require("catch-up.column", catchUp.column(), three);
+            Duration interval = section.require("catch-up.interval", catchUp.interval(), three);
+            Duration lateness = section.require("catch-up.lateness", catchUp.lateness(), three);
             section.set("catch-up.interval", interval, same -> builder.catchUp(column, interval, interval));
             section.set("catch-up.lateness", lateness, same -> builder.catchUp(column, interval, lateness));
         }

@@ -1,6 +1,7 @@
 package dev.bloomery.spring.internal.beans;
 
 import dev.bloomery.redis.RedisUnavailableException;
+import dev.bloomery.spring.internal.Catalog;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanCreationException;
@@ -15,20 +16,30 @@ record Home(Section section, boolean inProcess, BeanFactory beans) {
     }
 
     <S> S redis(Class<S> store) {
-        S found;
+        S found = find(store);
+        if (found == null) {
+            throw noRedis();
+        }
+        return found;
+    }
+
+    boolean has(Class<?> store) {
+        return find(store) != null;
+    }
+
+    private <S> @Nullable S find(Class<S> store) {
         try {
-            found = beans.getBeanProvider(store).getIfAvailable();
+            return beans.getBeanProvider(store).getIfAvailable();
         } catch (BeanCreationException e) {
             if (e.contains(RedisUnavailableException.class)) {
                 throw new IllegalStateException(
                         section.path("") + " needs the Redis of spring.data.redis, which cannot be reached", e);
             }
-            throw e.contains(NoSuchBeanDefinitionException.class) ? noRedis() : e;
+            if (e.contains(NoSuchBeanDefinitionException.class)) {
+                return null;
+            }
+            throw e;
         }
-        if (found == null) {
-            throw noRedis();
-        }
-        return found;
     }
 
     /** Without Lettuce, Spring could not even look at the type of a bean that lives in Redis. */
@@ -44,6 +55,9 @@ record Home(Section section, boolean inProcess, BeanFactory beans) {
                 false,
                 "This entry lives in Redis, and the application has no single or primary LettuceConnectionFactory."
                         + " Add spring-boot-starter-data-redis, or define a RedisStore bean. If only one process ever"
-                        + " runs, set this or bloomery.single-process to true.");
+                        + " runs, set this or bloomery.single-process to true."
+                        + (section.prefix().equals(Catalog.GUARDS)
+                                ? " A guard needs neither if bloomery.follow is true."
+                                : ""));
     }
 }
