@@ -47,7 +47,7 @@ class ProductController {
         return products.create(product.code(), product.name());
     }
 
-    /** An overload, or a write while Redis is down. The answer is "try again", never "not found". */
+    /** An overload, or a wrapped write while Redis is down. The answer is "try again", never "not found". */
     @ExceptionHandler
     ProblemDetail unavailable(GuardException e) {
         return ProblemDetail.forStatusAndDetail(HttpStatus.SERVICE_UNAVAILABLE, e.getMessage());

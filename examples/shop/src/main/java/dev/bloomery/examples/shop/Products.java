@@ -34,7 +34,10 @@ public class Products {
                 .list();
     }
 
-    /** The guard reads the code, and the id that the database made, from the result. */
+    /**
+     * The guard reads the code, and the id that the database made, from the result. A guard that follows the change log needs no
+     * such annotation. It is here for the profiles that do not.
+     */
     @GuardWrite(guard = "products")
     public Product create(String code, String name) {
         return jdbc.sql("INSERT INTO product (code, name) VALUES (?, ?) RETURNING *")

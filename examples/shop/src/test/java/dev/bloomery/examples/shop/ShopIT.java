@@ -13,13 +13,21 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ShopIT {
     private static final int PRODUCTS = 20;
     private static final int ORDERS = 20;
     private static final int FLOOD = 2000;
+
+    private static RocketMqServer broker;
 
     @TempDir
     Path folder;
@@ -42,15 +50,27 @@ class ShopIT {
         }
     }
 
-    @Test
-    void twoInstancesShareTheirFiltersAndTheirOrders() throws Exception {
+    private interface Check {
+        void run(Instance first, Instance second, TestDatabase database, RedisServer redis) throws Exception;
+    }
+
+    @BeforeAll
+    static void startBroker() throws Exception {
+        broker = RocketMqServer.start();
+        broker.createTopic("orders", 4);
+        broker.createGroup("shipping");
+    }
+
+    @AfterAll
+    static void stopBroker() throws Exception {
+        broker.close();
+    }
+
+    private void withTwoInstances(String profiles, Check check) throws Exception {
         TestDatabase database = SqlServer.POSTGRESQL.newDatabase();
-        try (RedisServer redis = RedisServer.start();
-                RocketMqServer broker = RocketMqServer.start()) {
-            broker.createTopic("orders", 4);
-            broker.createGroup("shipping");
+        try (RedisServer redis = RedisServer.start()) {
             List<String> settings = List.of(
-                    "spring.profiles.active=servers",
+                    "spring.profiles.active=" + profiles,
                     "spring.datasource.url=" + database.url(),
                     "spring.datasource.username=" + database.user(),
                     "spring.datasource.password=" + database.password(),
@@ -64,12 +84,64 @@ class ShopIT {
                 try (Instance second = new Instance(folder.resolve("second"), settings)) {
                     first.awaitLive();
                     second.awaitLive();
-                    productsAreFoundAtOnce(first, second);
-                    ordersShipOnce(first, second, broker, database);
-                    unknownKeysBarelyReach(database, first, second);
+                    check.run(first, second, database, redis);
                 }
             }
         }
+    }
+
+    /** It comes first, so that the broker waits for no consumer of an earlier test. */
+    @Test
+    @org.junit.jupiter.api.Order(1)
+    void twoInstancesShareTheirFiltersAndTheirOrders() throws Exception {
+        withTwoInstances("servers", (first, second, database, redis) -> {
+            productsAreFoundAtOnce(first, second);
+            ordersShipOnce(first, second, database);
+            unknownKeysBarelyReach(database, first, second);
+        });
+    }
+
+    @Test
+    void twoFollowingInstancesFindARowOfPlainSqlAtOnce() throws Exception {
+        withTwoInstances("servers,follow", (first, second, database, redis) -> {
+            List<Instance> both = List.of(first, second);
+            for (Instance shop : both) {
+                await().atMost(Instance.PATIENCE).until(() -> rejectsAnUnknownId(shop));
+            }
+            await().atMost(Instance.PATIENCE).until(() -> isLeader(first) != isLeader(second));
+
+            for (int i = 1; i <= PRODUCTS; i++) {
+                long id = 10_000L + i;
+                for (Instance shop : both) {
+                    assertThat(shop.get("/products/" + id).statusCode()).isEqualTo(404);
+                    assertThat(shop.json("/products?code=SQL-" + i)).isEmpty();
+                }
+                database.execute("INSERT INTO product (code, name) VALUES ('SQL-" + i + "', 'A kettle')");
+                for (Instance shop : i % 2 == 0 ? both : List.of(second, first)) {
+                    assertThat(shop.json("/products/" + id).get("code").asString())
+                            .isEqualTo("SQL-" + i);
+                    assertThat(shop.json("/products?code=SQL-" + i).at("/0/id").asLong())
+                            .isEqualTo(id);
+                }
+            }
+
+            redis.kill();
+            long id = first.create("WITHOUT-REDIS");
+            assertThat(second.json("/products/" + id).get("code").asString()).isEqualTo("WITHOUT-REDIS");
+        });
+    }
+
+    private static boolean rejectsAnUnknownId(Instance shop) throws Exception {
+        return shop.get("/products/" + ThreadLocalRandom.current().nextInt(1_000_000, 2_000_000))
+                                .statusCode()
+                        == 404
+                && shop.json("/actuator/bloomery/products").at("/id/rejections").asLong() > 0;
+    }
+
+    private static boolean isLeader(Instance shop) throws Exception {
+        return shop.json("/actuator/health/bloomery")
+                .at("/details/guards/products/feed/leader")
+                .asBoolean();
     }
 
     /** Each key is first asked for in vain, which must leave no absence behind in any cache. */
@@ -89,8 +161,7 @@ class ShopIT {
         }
     }
 
-    private static void ordersShipOnce(Instance first, Instance second, RocketMqServer broker, TestDatabase database)
-            throws Exception {
+    private static void ordersShipOnce(Instance first, Instance second, TestDatabase database) throws Exception {
         for (int i = 0; i < ORDERS; i++) {
             for (Instance shop : List.of(first, second, first)) {
                 shop.order("order-" + i);
