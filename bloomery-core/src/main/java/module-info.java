@@ -58,6 +58,7 @@ module dev.bloomery {
     exports dev.bloomery.internal.table to
             dev.bloomery.cli,
             dev.bloomery.dedup,
+            dev.bloomery.guard,
             dev.bloomery.redis,
             dev.bloomery.spark;
 
