@@ -78,7 +78,7 @@ class PropertiesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             filters.f.fpp=0.1                                      | filters.f.expected-keys | required
-            filters.f.expected-keys=0                              | filters.f.expected-keys | 0
+            filters.f.expected-keys=-1                             | filters.f.expected-keys | -1
             filters.f.expected-keys=many                           | filters.f.expected-keys | many
             filters.f.expected-keys=9 filters.f.fpp=2              | filters.f.fpp           | below 1
             filters.f.expected-keys=90000000000                    | filters.f.expected-keys | GiB
