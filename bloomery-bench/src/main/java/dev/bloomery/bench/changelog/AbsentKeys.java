@@ -63,12 +63,11 @@ final class AbsentKeys {
             return String.format(
                     Locale.ROOT,
                     "%,.0f lookups a second with a SELECT each, %,.0f with the guard (%.2fx); the guard sent %,.0f queries"
-                            + " a second (1/%.1f), one for %,.0f lookups; %d waits timed out",
+                            + " a second, one for %,.0f lookups; %d waits timed out",
                     rates[0],
                     rates[1],
                     rates[1] / rates[0],
                     queries / seconds,
-                    rates[0] * seconds / queries,
                     (double) lookups / queries,
                     feed.barrierTimeouts());
         }

@@ -17,12 +17,12 @@ import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** One transaction that is larger than the guard's whole heap. {@code -Dlarge.thousands} sets its rows. */
+/** One transaction that is larger than the guard's whole heap. */
 @Timeout(900)
 @ResourceLock("postgresql")
 class LargeTransactionTest {
-    private static final int HEAP_MEGABYTES = 32;
-    private static final int THOUSANDS = Integer.getInteger("large.thousands", 100);
+    private static final int HEAP_MEGABYTES = 48;
+    private static final int THOUSANDS = 100;
 
     @ParameterizedTest
     @EnumSource
@@ -30,19 +30,14 @@ class LargeTransactionTest {
         String exact = server == SqlServer.POSTGRESQL ? "" : " COLLATE utf8mb4_bin";
         TestDatabase database = server.newDatabase()
                 .execute(
-                        "CREATE TABLE items (id bigint PRIMARY KEY, code varchar(400)" + exact + ")",
+                        "CREATE TABLE items (id bigint PRIMARY KEY, code varchar(600)" + exact + ")",
                         "CREATE TABLE n (i int)")
-                .execute(IntStream.range(0, Math.max(1000, THOUSANDS))
+                .execute(IntStream.range(0, 1000)
                         .mapToObj(i -> "(" + i + ")")
                         .collect(Collectors.joining(", ", "INSERT INTO n VALUES ", "")));
         List<String> options = List.of("-Xmx" + HEAP_MEGABYTES + "m", "-XX:+ExitOnOutOfMemoryError");
         Process guard = new ProcessBuilder(ChildJvm.command(
-                        options,
-                        LargeTransactionTest.class,
-                        database.url(),
-                        database.user(),
-                        database.password(),
-                        Integer.toString(THOUSANDS)))
+                        options, LargeTransactionTest.class, database.url(), database.user(), database.password()))
                 .redirectErrorStream(true)
                 .start();
         try {
@@ -55,12 +50,12 @@ class LargeTransactionTest {
 
     public static void main(String[] args) throws Exception {
         TestDatabase database = new TestDatabase(args[0], args[1], args[2]);
-        long rows = 1000L * Integer.parseInt(args[3]);
+        long rows = 1000L * THOUSANDS;
         try (Service service = Service.following(database, null, options -> impatient(options, rows))) {
             service.awaitRejecting();
             boolean passedThrough = false;
-            service.execute("INSERT INTO items SELECT h.i * 1000 + l.i, concat(repeat('x', 380), h.i, '.', l.i)"
-                    + " FROM n h, n l WHERE h.i < " + args[3] + " AND l.i < 1000 ORDER BY 1");
+            service.execute("INSERT INTO items SELECT h.i * 1000 + l.i, concat(repeat('x', 580), h.i, '.', l.i)"
+                    + " FROM n h, n l WHERE h.i < " + THOUSANDS + " AND l.i < 1000 ORDER BY 1");
             while (service.feed().rows() < rows && service.feed().resyncs() == 0) {
                 passedThrough |= String.valueOf(service.feed().problem()).contains("behind");
                 assertThat(service.ids.getUncached(rows - 1, Optional::of)).isPresent();
