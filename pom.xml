@@ -13,6 +13,7 @@
   <modules>
     <module>bloomery-bom</module>
     <module>bloomery-core</module>
+    <module>bloomery-native</module>
     <module>bloomery-testkit</module>
     <module>bloomery-guard</module>
     <module>bloomery-changelog</module>

@@ -19,6 +19,11 @@
       </dependency>
       <dependency>
         <groupId>dev.bloomery</groupId>
+        <artifactId>bloomery-native</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bloomery</groupId>
         <artifactId>bloomery-guard</artifactId>
         <version>${project.version}</version>
       </dependency>

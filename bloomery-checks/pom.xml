@@ -14,6 +14,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.bloomery</groupId>
+      <artifactId>bloomery-native</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bloomery</groupId>
       <artifactId>bloomery-changelog</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -15,5 +15,9 @@
       <groupId>dev.bloomery</groupId>
       <artifactId>bloomery-redis</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.bloomery</groupId>
+      <artifactId>bloomery-native</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -1,5 +1,6 @@
 package shared;
 
+import dev.bloomery.BloomFilter;
 import dev.bloomery.KeyType;
 import dev.bloomery.dedup.Deduplicator;
 import dev.bloomery.dedup.Outcome;
@@ -12,6 +13,10 @@ import java.util.function.Consumer;
 /** Guards and deduplicates on the module path, where the libraries reach the core only through its exports. */
 public final class Modules implements KeySource<String> {
     public static void main(String[] arguments) throws Exception {
+        // With bloomery-native, the text tells whether its kernel runs or not.
+        if (!BloomFilter.kernel().contains("native")) {
+            throw new AssertionError("expected that the core finds bloomery-native on the module path");
+        }
         Modules store = new Modules();
         try (Guard<String> guard =
                         Guard.builder(KeyType.strings(), store).singleProcess().build();

@@ -28,6 +28,7 @@ class LayeringTest {
 
     @ParameterizedTest
     @CsvSource(textBlock = """
+            jni,
             guard,
             changelog,  guard
             dedup,

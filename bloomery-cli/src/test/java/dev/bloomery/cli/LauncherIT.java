@@ -2,6 +2,7 @@ package dev.bloomery.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bloomery.BloomFilter;
 import dev.bloomery.testkit.RedisServer;
 import dev.bloomery.testkit.SqlServer;
 import dev.bloomery.testkit.TestDatabase;
@@ -217,6 +218,19 @@ class LauncherIT {
         Run run = sh("seq 9 | bloomery trial --follow --lookups - --table users --jdbc '%s' --user %s --password %s"
                 .formatted(database.url(), database.user(), database.password()));
         assertThat(run.clean().out()).contains("waits for a barrier", "Wrong answers: 0");
+    }
+
+    /** The JVM's log names each library that it loads. Java 25, where there is one, warns unless the jar permits it. */
+    @Test
+    void usesTheNativeKernelWhereItRunsAndPrintsNoWarning() throws Exception {
+        Run run = sh("""
+                export JAVA_HOME=${jdk_25:-$JAVA_HOME}
+                seq 50000 | JAVA_OPTS=-Xlog:library:file=build.log bloomery build -o f --expected 10M > /dev/null
+                seq 50000 | JAVA_OPTS=-Xlog:library:file=query.log bloomery query f --count
+                grep -l 'Loaded library .*libbloomery' build.log query.log || true
+                """);
+        boolean built = !BloomFilter.kernel().matches(".*(needs Linux|built without).*");
+        assertThat(run.clean().out()).isEqualTo(built ? "50000\nbuild.log\nquery.log\n" : "50000\n");
     }
 
     @Test

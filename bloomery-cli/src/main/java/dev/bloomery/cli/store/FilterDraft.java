@@ -38,6 +38,9 @@ public final class FilterDraft implements Closeable {
     /** Seven standard errors. An input with fewer repeats than this is sized by its exact number of keys. */
     private static final double MARGIN = 1.03;
 
+    /** Below this many keys, loading the native kernel takes longer than it saves. */
+    private static final long WORTH_NATIVE_KEYS = 2_000_000;
+
     private final FilterKind kind;
     private final KeyType<?> keyType;
     private final long expected;
@@ -124,7 +127,7 @@ public final class FilterDraft implements Closeable {
 
     private LocalFilter<?> create(long capacity) {
         FilterBuilder<?, ?> builder = switch (kind) {
-            case BLOOM -> fastestLookups ? BloomFilter.builder(keyType).fastestLookups() : BloomFilter.builder(keyType);
+            case BLOOM -> bloom(capacity);
             case GROWING -> GrowingFilter.builder(keyType);
             case COUNTING -> CountingFilter.builder(keyType);
             case CUCKOO -> CuckooFilter.builder(keyType);
@@ -136,6 +139,14 @@ public final class FilterDraft implements Closeable {
                 "a filter for " + Numbers.keys(capacity) + " at " + Numbers.rate(fpp),
                 () -> FilterPlan.of(kind, capacity, fpp).bytes(),
                 builder::build);
+    }
+
+    private BloomFilter.Builder<?> bloom(long capacity) {
+        BloomFilter.Builder<?> builder = BloomFilter.builder(keyType);
+        if (capacity >= WORTH_NATIVE_KEYS && BloomFilter.kernel().startsWith("native")) {
+            builder.offHeap();
+        }
+        return fastestLookups ? builder.fastestLookups() : builder;
     }
 
     @Override

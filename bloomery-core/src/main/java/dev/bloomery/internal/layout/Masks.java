@@ -8,7 +8,7 @@ package dev.bloomery.internal.layout;
  * keys pass.
  */
 public final class Masks {
-    static final int COUNT = 1024;
+    public static final int COUNT = 1024;
     static final int BITS = 3;
 
     /** A pattern has bit 0 and these two. */
