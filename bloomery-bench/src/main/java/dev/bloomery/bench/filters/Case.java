@@ -1,80 +1,50 @@
 package dev.bloomery.bench.filters;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.results.IterationResult;
-import org.openjdk.jmh.results.RunResult;
-import org.openjdk.jmh.runner.Runner;
-import org.openjdk.jmh.runner.RunnerException;
-import org.openjdk.jmh.runner.options.OptionsBuilder;
-import org.openjdk.jmh.runner.options.TimeValue;
-import org.openjdk.jmh.runner.options.VerboseMode;
+import java.util.Locale;
 
-/** One measurement, made in a JVM of its own. */
-record Case(Job job, Library library, boolean batch, boolean vector, int size) {
+/** One measurement. */
+record Case(Job job, Library library, boolean batch, Jvm jvm, int size) {
     enum Job {
-        LOOKUP(LongLookup.class),
-        PUT(LongPut.class),
-        STRINGS(StringLookup.class),
-        PARALLEL(ParallelBuild.class);
+        LOOKUP,
+        PUT,
+        STRINGS,
+        PARALLEL
+    }
 
-        final Class<?> benchmark;
+    /** The kernel that a JVM runs. {@code PLAIN} is a JVM with no option and without bloomery-native. */
+    enum Jvm {
+        PLAIN("", "-Dbloomery.native=off"),
+        VECTOR(", vector", "-Dbloomery.native=off --add-modules=jdk.incubator.vector"),
+        AVX2(", native AVX2", "-Dbloomery.native=avx2"),
+        AVX512(", native AVX-512", "-Dbloomery.native=on");
 
-        Job(Class<?> benchmark) {
-            this.benchmark = benchmark;
+        final String label;
+        private final String options;
+
+        Jvm(String label, String options) {
+            this.label = label;
+            this.options = options;
         }
+
+        List<String> options() {
+            return List.of(options.split(" "));
+        }
+    }
+
+    static Case parse(String name) {
+        String[] parts = name.split(",", -1);
+        return new Case(
+                Job.valueOf(parts[0]),
+                Library.valueOf(parts[1]),
+                parts[2].equals("batch"),
+                Jvm.valueOf(parts[3].toUpperCase(Locale.ROOT)),
+                Integer.parseInt(parts[4]));
     }
 
     /** How a case is named in the results, and on the command line. */
     String name() {
-        return job + "," + library + "," + (batch ? "batch" : "single") + "," + (vector ? "vector" : "plain") + ","
-                + size;
-    }
-
-    Measurement run() throws RunnerException {
-        boolean fills = job == Job.PUT || job == Job.PARALLEL;
-        // A peer takes up to a minute to fill 100 M keys, beside which warming up and repeating add nothing.
-        boolean once = fills && size >= 100_000_000 && library != Library.BLOOMERY;
-        boolean slow = fills && size >= 10_000_000;
-        // The first touch of a heap page is a fault in the kernel, which would be charged to whoever allocates.
-        String heap = size >= 100_000_000 ? "3g" : "1g";
-        List<String> flags = new ArrayList<>(List.of("-Xms" + heap, "-Xmx" + heap, "-XX:+AlwaysPreTouch"));
-        if (vector) {
-            flags.add("--add-modules=jdk.incubator.vector");
-        }
-        RunResult result = new Runner(new OptionsBuilder()
-                        .include(job.benchmark.getName() + (batch ? ".batch" : ".single"))
-                        .param("library", library.name())
-                        .param("size", Integer.toString(size))
-                        .mode(Mode.AverageTime)
-                        .timeUnit(TimeUnit.NANOSECONDS)
-                        .operationsPerInvocation(fills ? size : Keys.BATCH)
-                        .warmupIterations(once ? 0 : slow ? 1 : 6)
-                        .warmupTime(TimeValue.milliseconds(250))
-                        .measurementIterations(once ? 1 : slow ? 3 : 7)
-                        .measurementTime(TimeValue.milliseconds(200))
-                        .forks(1)
-                        .jvmArgsAppend(flags.toArray(String[]::new))
-                        .shouldFailOnError(true)
-                        .verbosity(VerboseMode.SILENT)
-                        .build())
-                .runSingle();
-        IterationResult any = result.getBenchmarkResults().stream()
-                .flatMap(fork -> fork.getIterationResults().stream())
-                .findFirst()
-                .orElseThrow();
-        return new Measurement(
-                result.getPrimaryResult().getStatistics().getPercentile(50),
-                counter(any, "rate"),
-                counter(any, "bitsPerKey"));
-    }
-
-    private static double counter(IterationResult iteration, String name) {
-        return Stream.ofNullable(iteration.getSecondaryResults().get(name))
-                .mapToDouble(counter -> counter.getScore())
-                .sum();
+        return job + "," + library + "," + (batch ? "batch" : "single") + ","
+                + jvm.name().toLowerCase(Locale.ROOT) + "," + size;
     }
 }

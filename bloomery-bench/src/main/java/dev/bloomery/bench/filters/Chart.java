@@ -7,7 +7,7 @@ import java.util.List;
 
 /** Draws the lookup times as an SVG: a panel of bars for each size, each on its own scale. */
 final class Chart {
-    private static final int LABELS = 180;
+    private static final int LABELS = 290;
     private static final int PANEL = 220;
     private static final int LONGEST_BAR = 165;
     private static final int TOP = 66;
@@ -16,7 +16,7 @@ final class Chart {
     private Chart() {}
 
     static String draw(Results results) {
-        List<Series> rows = Tables.longs();
+        List<Series> rows = new Tables(results).charted();
         StringBuilder svg = new StringBuilder(format(
                 "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' font-family='sans-serif'"
                         + " font-size='13' fill='#222'>\n<rect width='100%%' height='100%%' fill='#fff'/>\n",
@@ -43,10 +43,14 @@ final class Chart {
         StringBuilder svg = new StringBuilder(text(left, TOP - 12, " font-weight='bold'", Tables.keys(size)));
         for (int row = 0; row < rows.size(); row++) {
             int length = (int) Math.ceil(LONGEST_BAR * times.get(row) / longest);
-            String colour = rows.get(row).library() == Library.BLOOMERY ? "#d9541e" : "#8a94a0";
+            String colour = rows.get(row).label().startsWith("Bloomery") ? "#d9541e" : "#8a94a0";
             svg.append(format(
                     "<rect x='%d' y='%d' width='%d' height='17' fill='%s'/>\n", left, TOP + ROW * row, length, colour));
-            svg.append(text(left + length + 5, TOP + ROW * row + 13, "", format("%.0f", times.get(row))));
+            svg.append(text(
+                    left + length + 5,
+                    TOP + ROW * row + 13,
+                    "",
+                    format(times.get(row) < 20 ? "%.1f" : "%.0f", times.get(row))));
         }
         return svg.toString();
     }

@@ -1,5 +1,6 @@
 package dev.bloomery.bench.filters;
 
+import com.google.common.base.Suppliers;
 import com.google.common.hash.Funnels;
 import com.google.common.io.ByteStreams;
 import com.google.common.io.CountingOutputStream;
@@ -7,6 +8,7 @@ import com.google.common.primitives.Longs;
 import dev.bloomery.BloomFilter;
 import dev.bloomery.CountingFilter;
 import dev.bloomery.CuckooFilter;
+import dev.bloomery.FilterFile;
 import dev.bloomery.GrowingFilter;
 import dev.bloomery.KeyType;
 import dev.bloomery.LongBloomFilter;
@@ -17,7 +19,11 @@ import dev.bloomery.internal.layout.Sizing;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Constructor;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.EnumSet;
+import java.util.function.Supplier;
 import org.apache.datasketches.filters.bloomfilter.BloomFilterBuilder;
 import org.apache.parquet.column.values.bloomfilter.BlockSplitBloomFilter;
 import org.fastfilter.Filter;
@@ -29,6 +35,11 @@ import org.fastfilter.cuckoo.Cuckoo8;
 /** Everything that is measured, each set up for a rate of 1% as far as it allows. */
 public enum Library {
     BLOOMERY("Bloomery"),
+    OFF_HEAP("Bloomery"),
+    IN_MEMORY("In memory"),
+    MAPPED("Mapped file"),
+    BOOST32("Boost.Bloom fast_multiblock32"),
+    BOOST64("Boost.Bloom fast_multiblock64"),
     LEAST_MEMORY("Bloomery, least memory"),
     GROWING("Bloomery growing, after 1,000-fold"),
     COUNTING("Bloomery counting"),
@@ -59,6 +70,18 @@ public enum Library {
         KeyType<Long> longs = KeyType.longs();
         return switch (this) {
             case BLOOMERY -> unboxed(LongBloomFilter.create(size, FPP));
+            case OFF_HEAP -> unboxed(offHeap(size));
+            case IN_MEMORY -> {
+                var filter =
+                        BloomFilter.kernel().startsWith("native") ? offHeap(size) : LongBloomFilter.create(size, FPP);
+                yield readThrough(filter, () -> filter);
+            }
+            case MAPPED -> {
+                var filter = LongBloomFilter.create(size, FPP);
+                yield readThrough(filter, Suppliers.memoize(() -> map(filter)));
+            }
+            case BOOST32 -> BoostBloom.create(32, size);
+            case BOOST64 -> BoostBloom.create(64, size);
             case LEAST_MEMORY ->
                 unboxed(LongBloomFilter.create(
                         BloomFilter.builder(longs).expectedKeys(size).fpp(FPP).leastMemory()));
@@ -112,7 +135,35 @@ public enum Library {
 
     /** Whether two threads may fill it, to shorten the set-up of a lookup benchmark. */
     boolean fillsInParallel() {
-        return this == BLOOMERY || this == LEAST_MEMORY || this == COUNTING || this == GUAVA;
+        return EnumSet.of(BLOOMERY, OFF_HEAP, IN_MEMORY, MAPPED, LEAST_MEMORY, COUNTING, GUAVA)
+                .contains(this);
+    }
+
+    private static LongBloomFilter offHeap(int size) {
+        return LongBloomFilter.create(
+                BloomFilter.builder(KeyType.longs()).expectedKeys(size).fpp(FPP).offHeap());
+    }
+
+    private static dev.bloomery.Filter<Long> map(LongBloomFilter filter) {
+        try {
+            Path file = Files.createTempFile("bloomery", ".bloom");
+            file.toFile().deleteOnExit();
+            filter.writeTo(file);
+            return FilterFile.map(file, KeyType.longs());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Fills one filter, and looks keys up in a view of it. They are boxed, since a mapped file takes no others. */
+    private static Contender readThrough(LongBloomFilter filter, Supplier<dev.bloomery.Filter<Long>> view) {
+        return new Contender(
+                filter::put,
+                key -> view.get().mightContain(key),
+                () -> filter.stats().bits(),
+                filter::putEach,
+                (keys, answers) ->
+                        System.arraycopy(view.get().mightContainEach(Longs.asList(keys)), 0, answers, 0, keys.length));
     }
 
     private static Contender unboxed(LongBloomFilter filter) {

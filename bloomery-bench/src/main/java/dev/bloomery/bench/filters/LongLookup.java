@@ -27,17 +27,11 @@ public class LongLookup {
 
     @Setup
     public void fill() {
-        filter = library.create(size);
-        IntStream parts = IntStream.rangeClosed(0, size / Keys.BATCH);
-        (library.fillsInParallel() ? parts.parallel() : parts)
-                .mapToLong(part -> (long) part * Keys.BATCH)
-                .forEach(from -> filter.putEach().accept(Keys.numbers(from, Math.min(size, from + Keys.BATCH))));
-        accuracy = library == Library.BARE_LOOP
-                ? new Accuracy(0, 0)
-                : Accuracy.measure(
-                        index -> filter.lookup().test(Keys.number(index)),
-                        size,
-                        filter.bits().getAsLong());
+        Contender put = LongPut.filled;
+        Filled filled = put == null ? Filled.of(library, size) : Filled.measure(library, size, put);
+        filter = filled.filter();
+        accuracy = filled.accuracy();
+        LongPut.filled = filter;
         batches = IntStream.range(0, BATCHES)
                 .mapToObj(batch -> Keys.lookups(size, batch).map(Keys::number).toArray())
                 .toArray(long[][]::new);

@@ -29,14 +29,19 @@ public class StringLookup {
     @Param("100000")
     public int size;
 
-    private Predicate<String> lookup;
-    private Function<List<String>, boolean[]> lookupEach;
-    private Accuracy accuracy;
-    private List<List<String>> batches;
+    // A Fork has one library and one size, so its single lookups and its batches share these.
+    private static Predicate<String> lookup;
+    private static Function<List<String>, boolean[]> lookupEach;
+    private static Accuracy accuracy;
+    private static List<List<String>> batches;
+
     private int next;
 
     @Setup
     public void fill() {
+        if (batches != null) {
+            return;
+        }
         long bits;
         if (library == Library.GUAVA) {
             var filter = com.google.common.hash.BloomFilter.create(Funnels.stringFunnel(UTF_8), size, Library.FPP);

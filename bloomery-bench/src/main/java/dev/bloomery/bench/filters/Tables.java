@@ -6,16 +6,17 @@ import static dev.bloomery.bench.filters.Case.Job.PUT;
 import static dev.bloomery.bench.filters.Case.Job.STRINGS;
 import static dev.bloomery.bench.filters.Library.BARE_LOOP;
 import static dev.bloomery.bench.filters.Library.BLOOMERY;
-import static dev.bloomery.bench.filters.Library.COUNTING;
-import static dev.bloomery.bench.filters.Library.CUCKOO;
-import static dev.bloomery.bench.filters.Library.FASTFILTER;
-import static dev.bloomery.bench.filters.Library.GROWING;
+import static dev.bloomery.bench.filters.Library.BOOST32;
 import static dev.bloomery.bench.filters.Library.GUAVA;
+import static dev.bloomery.bench.filters.Library.IN_MEMORY;
+import static dev.bloomery.bench.filters.Library.MAPPED;
+import static dev.bloomery.bench.filters.Library.OFF_HEAP;
 import static dev.bloomery.bench.filters.Suite.LARGEST;
 import static dev.bloomery.bench.filters.Suite.SIZES;
 import static java.util.stream.Collectors.joining;
 
 import dev.bloomery.bench.filters.Case.Job;
+import dev.bloomery.bench.filters.Case.Jvm;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -23,29 +24,30 @@ import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
-/** The results as Markdown tables, with a column for each size. */
+/** The results as Markdown tables, with a column for each size. Rows that the machine could not run are left out. */
 final class Tables {
     private static final List<Integer> VARIANT_SIZES = SIZES.subList(0, 2);
 
     /** A row of a table: a case of any size. */
-    record Series(Library library, boolean batch, boolean vector) {
+    record Series(Library library, boolean batch, Jvm jvm) {
         static Series single(Library library) {
-            return new Series(library, false, false);
+            return new Series(library, false, Jvm.PLAIN);
         }
 
         Case at(Job job, int size) {
-            return new Case(job, library, batch, vector, size);
+            return new Case(job, library, batch, jvm, size);
         }
 
         String label() {
-            return library.label + (batch ? ", batch" : "") + (vector ? ", vector" : "");
+            return library.label + (batch ? ", batch" : "") + (Suite.BOOST.contains(library) ? "" : jvm.label);
         }
     }
 
-    static final Series SINGLE = Series.single(BLOOMERY);
-    static final Series SINGLE_VECTOR = new Series(BLOOMERY, false, true);
-    static final Series BATCH = new Series(BLOOMERY, true, false);
-    static final Series BATCH_VECTOR = new Series(BLOOMERY, true, true);
+    private static final List<Series> IN_JAVA = List.of(
+            new Series(BLOOMERY, true, Jvm.VECTOR),
+            new Series(BLOOMERY, true, Jvm.PLAIN),
+            new Series(BLOOMERY, false, Jvm.VECTOR),
+            Series.single(BLOOMERY));
 
     private final Results results;
 
@@ -54,102 +56,97 @@ final class Tables {
     }
 
     Map<String, String> byName() {
-        List<Series> strings = List.of(BATCH_VECTOR, BATCH, SINGLE_VECTOR, SINGLE, Series.single(GUAVA));
-        List<Series> lookups = new ArrayList<>(longs());
-        lookups.add(Series.single(BARE_LOOP));
         List<Series> variants = new ArrayList<>();
         for (Library variant : Suite.VARIANTS) {
-            variants.addAll(List.of(Series.single(variant), new Series(variant, true, false)));
+            variants.addAll(List.of(Series.single(variant), new Series(variant, true, Jvm.PLAIN)));
         }
         Suite.VARIANT_PEERS.forEach(peer -> variants.add(Series.single(peer)));
+        String parallel = row(
+                "Bloomery, `putEachInParallel`",
+                SIZES,
+                size -> size == LARGEST ? cell(new Case(PARALLEL, BLOOMERY, true, Jvm.PLAIN, size)) : "");
         return Map.of(
-                "lookups", times(LOOKUP, lookups, SIZES),
-                "puts", times(PUT, longs(), SIZES),
-                "strings", times(STRINGS, strings, SIZES),
+                "lookups", times(LOOKUP, inJava(Stream.concat(Suite.PEERS.stream(), Stream.of(BARE_LOOP))), SIZES),
+                "puts", times(PUT, inJava(Suite.PEERS.stream()), SIZES) + parallel,
+                "strings", times(STRINGS, inJava(Stream.of(GUAVA)), SIZES),
+                "native lookups", besideBoost(LOOKUP),
+                "native puts", besideBoost(PUT),
+                "mapped", mapped(),
                 "variant lookups", times(LOOKUP, variants, VARIANT_SIZES),
-                "variant puts", times(PUT, variants, VARIANT_SIZES),
-                "targets", targets());
+                "variant puts", times(PUT, variants, VARIANT_SIZES));
     }
 
-    /** Bloomery and its peers, on long keys. */
-    static List<Series> longs() {
+    /** The rows of the chart: the widest native kernel and the Boost layout beside it, then those in Java. */
+    List<Series> charted() {
+        Jvm widest = has(new Series(OFF_HEAP, true, Jvm.AVX512)) ? Jvm.AVX512 : Jvm.AVX2;
         return Stream.concat(
-                        Stream.of(BATCH_VECTOR, BATCH, SINGLE_VECTOR, SINGLE),
-                        Stream.concat(Stream.of(FASTFILTER, GUAVA), Suite.OTHER_PEERS.stream())
-                                .map(Series::single))
+                        Stream.of(new Series(OFF_HEAP, true, widest), new Series(BOOST32, true, widest)),
+                        inJava(Suite.PEERS.stream()).stream())
+                .filter(this::has)
                 .toList();
     }
 
-    private String times(Job job, List<Series> rows, List<Integer> sizes) {
-        return heading("", sizes)
-                + rows.stream()
-                        .map(series -> row(series.label(), sizes, size -> cell(series.at(job, size))))
+    private static List<Series> inJava(Stream<Library> peers) {
+        return Stream.concat(IN_JAVA.stream(), peers.map(Series::single)).toList();
+    }
+
+    private boolean has(Series series) {
+        return results.has(series.at(LOOKUP, LARGEST));
+    }
+
+    private String besideBoost(Job job) {
+        return heading(SIZES)
+                + compared(job, Jvm.AVX512, OFF_HEAP, Suite.BOOST, "the faster Boost layout")
+                + compared(job, Jvm.AVX2, OFF_HEAP, Suite.BOOST, "the faster Boost layout");
+    }
+
+    private String mapped() {
+        return heading(SIZES)
+                + Stream.of(Jvm.AVX512, Jvm.AVX2, Jvm.PLAIN)
+                        .map(jvm -> compared(LOOKUP, jvm, MAPPED, List.of(IN_MEMORY), "the filter in memory"))
                         .collect(joining());
     }
 
+    /** The rows of those that took turns in one JVM, and the ratio between them. */
+    private String compared(Job job, Jvm jvm, Library ours, List<Library> others, String other) {
+        List<Series> all = Stream.concat(Stream.of(ours), others.stream())
+                .map(library -> new Series(library, true, jvm))
+                .filter(this::has)
+                .toList();
+        if (all.size() < 2) {
+            return rows(job, all, SIZES);
+        }
+        return rows(job, all, SIZES)
+                + row("*Speed over " + other + "*", SIZES, size -> {
+                    double[] nanos = all.stream()
+                            .mapToDouble(
+                                    series -> results.of(series.at(job, size)).nanos())
+                            .toArray();
+                    return format("*%.2fx*", Math.min(nanos[1], nanos[nanos.length - 1]) / nanos[0]);
+                });
+    }
+
+    private String times(Job job, List<Series> rows, List<Integer> sizes) {
+        return heading(sizes) + rows(job, rows, sizes);
+    }
+
+    private String rows(Job job, List<Series> rows, List<Integer> sizes) {
+        return rows.stream()
+                .map(series -> row(series.label(), sizes, size -> cell(series.at(job, size))))
+                .collect(joining());
+    }
+
+    /** Puts fill the very filter that the lookups then use, so only lookups show its accuracy. */
     private String cell(Case measured) {
-        String time = format("**%.1f**", results.of(measured).nanos());
-        // A filter that is timed while it fills is the one that the lookups measure.
-        Measurement filter = results.of(
-                measured.job() == PUT ? new Case(LOOKUP, measured.library(), false, false, measured.size()) : measured);
-        return measured.library() == BARE_LOOP
+        Measurement result = results.of(measured);
+        String time = format("**%.1f**", result.nanos());
+        return measured.job() == PUT || result.bitsPerKey() == 0
                 ? time
-                : time + format(" (%.2f%%, %.1f)", 100 * filter.rate(), filter.bitsPerKey());
+                : time + format(" (%.2f%%, %.1f)", 100 * result.rate(), result.bitsPerKey());
     }
 
-    private String targets() {
-        return heading("Target", SIZES)
-                + target("batch lookup", LOOKUP, BATCH, 12, GUAVA)
-                + target("batch lookup, vector", LOOKUP, BATCH_VECTOR, 20, GUAVA)
-                + target("batch lookup, vector", LOOKUP, BATCH_VECTOR, 3, FASTFILTER)
-                + target("batch lookup, vector", LOOKUP, BATCH_VECTOR, 1, BARE_LOOP, List.of(LARGEST))
-                + target("single lookup", LOOKUP, SINGLE, 5, GUAVA)
-                + target("single lookup, vector", LOOKUP, SINGLE_VECTOR, 10, GUAVA)
-                + target("single lookup, vector", LOOKUP, SINGLE_VECTOR, 1.5, FASTFILTER)
-                + target("batch put", PUT, BATCH, 12, GUAVA)
-                + target("batch put, vector", PUT, BATCH_VECTOR, 20, GUAVA)
-                + target("single put", PUT, SINGLE, 5, GUAVA)
-                + target("single put, vector", PUT, SINGLE_VECTOR, 8, GUAVA)
-                + target("strings, batch", STRINGS, BATCH, 6, GUAVA)
-                + target("strings, batch, vector", STRINGS, BATCH_VECTOR, 6, GUAVA)
-                + target("strings, single", STRINGS, SINGLE, 3, GUAVA)
-                + target("strings, single, vector", STRINGS, SINGLE_VECTOR, 3, GUAVA)
-                + row("two threads: 1.6x one", SIZES, size -> size == LARGEST ? judged(parallelSpeedup(), 1.6) : "")
-                + variantTarget(new Series(GROWING, true, false), "growing, batch", 2, SIZES.subList(1, 2))
-                + variantTarget(new Series(GROWING, true, true), "growing, batch, vector", 2, SIZES.subList(1, 2))
-                + variantTarget(new Series(COUNTING, true, false), "counting, batch", 3, VARIANT_SIZES)
-                + variantTarget(Series.single(COUNTING), "counting, single", 3, VARIANT_SIZES)
-                + variantTarget(new Series(CUCKOO, true, false), "cuckoo, batch", 3, VARIANT_SIZES)
-                + variantTarget(Series.single(CUCKOO), "cuckoo, single", 3, VARIANT_SIZES);
-    }
-
-    private double parallelSpeedup() {
-        return results.of(BATCH.at(PUT, LARGEST)).nanos()
-                / results.of(BATCH.at(PARALLEL, LARGEST)).nanos();
-    }
-
-    private String variantTarget(Series ours, String what, double times, List<Integer> sizes) {
-        return target(what + " lookup", LOOKUP, ours, times, GUAVA, sizes);
-    }
-
-    private String target(String what, Job job, Series ours, double times, Library peer) {
-        return target(what, job, ours, times, peer, SIZES);
-    }
-
-    private String target(String what, Job job, Series ours, double times, Library peer, List<Integer> sizes) {
-        return row(
-                format("%s: %.1fx %s", what, times, peer.label).replace(".0x", "x"),
-                SIZES,
-                size -> sizes.contains(size) ? judged(results.speedup(ours.at(job, size), peer), times) : "");
-    }
-
-    /** Rounds down, so that a figure that misses never looks like its target. */
-    private static String judged(double times, double target) {
-        return format(times >= target ? "%.1f" : "%.1f **missed**", Math.floor(10 * times) / 10);
-    }
-
-    private static String heading(String corner, List<Integer> sizes) {
-        return row(corner, sizes, Tables::keys) + "|---" + "|---:".repeat(sizes.size()) + "|\n";
+    private static String heading(List<Integer> sizes) {
+        return row("", sizes, Tables::keys) + "|---" + "|---:".repeat(sizes.size()) + "|\n";
     }
 
     private static String row(String label, List<Integer> sizes, IntFunction<String> cell) {
