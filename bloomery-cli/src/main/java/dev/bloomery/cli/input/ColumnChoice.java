@@ -82,7 +82,7 @@ final class ColumnChoice {
         if (otherwise.isPresent()) {
             problem += "; it " + otherwise.get();
         } else if (width == 1 && number > 1) {
-            problem += "; if its lines have several cells, say what parts them with --separator";
+            problem += "; if its lines have several cells, say what separates them with --separator";
         } else if (dialect.hasHeader() && evidence() != HeaderEvidence.HEADER) {
             problem += "; if that line is data, use --no-header --column NUMBER";
         }

@@ -130,11 +130,12 @@ public final class LineCheck {
         } else if (most(rows, HOST)) {
             advice = "looks like a hosts file; " + spaced + 2 + comment;
         } else if (most(rows, HASH_OR_EMAIL_FIRST) || isPairs(rows, PAIR, ':')) {
-            advice = "looks like cells parted by ':'; pick the key with --separator : --no-header --column 1" + comment;
+            advice = "looks like cells separated by ':'; pick the key with --separator : --no-header --column 1"
+                    + comment;
         } else if (isTable(rows)) {
             advice = "looks like a table; " + NAME_THE_COLUMN + (comments ? ", and add" + comment : "");
         } else if (most(rows, HASH_AND_NAME) || isPairs(rows, KEY_AND_COUNT, ' ')) {
-            advice = "looks like cells parted by spaces; " + spaced + 1 + comment;
+            advice = "looks like cells separated by spaces; " + spaced + 1 + comment;
         } else if (most(rows, COUNT_AND_KEY)) {
             advice = "looks like counted keys; " + spaced + 2 + comment;
         } else {

@@ -164,7 +164,7 @@ final class TableReader implements RowReader {
     public String format() {
         return header.separator() == RowParser.NO_SEPARATOR
                 ? "one column"
-                : "cells parted by '" + header.separator() + "'";
+                : "cells separated by '" + header.separator() + "'";
     }
 
     @Override

@@ -18,7 +18,7 @@ public final class DialectOptions {
             names = "--separator",
             paramLabel = "C",
             converter = Separator.class,
-            description = "What parts the cells: one character, tab, or space for any run of spaces and tabs."
+            description = "What separates the cells: one character, tab, or space for any run of spaces and tabs."
                     + " Default: found among , ; | and tab.")
     char separator = Dialect.NOT_GIVEN;
 
