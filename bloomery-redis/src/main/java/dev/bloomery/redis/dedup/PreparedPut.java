@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a claim saw of its key's shard. With it, the put at the release is computed here, where it costs a tenth of what
@@ -12,25 +13,28 @@ import java.util.List;
  */
 final class PreparedPut {
     private static final int BIRTH_END = 61;
-    private static final int HEAD_BYTES = 70;
-    private static final int STAGE_BYTES = 29;
-    private static final int BITS_START = 534;
-    private static final int RATE = 8;
-    private static final int CAPACITY = 16;
-    private static final int COUNT = 20;
-    private static final int LINES = 24;
 
+    private final long hash;
     private final byte[] bytes;
     private final ByteBuffer header;
     private final List<Object> lines;
+    private final int stages;
     private final int newest;
 
-    /** Takes the strings that {@code claim.lua} returned for one key. */
-    PreparedPut(List<Object> strings) {
+    /** The put that precedes this one in its call and its shard. */
+    private @Nullable PreparedPut earlier;
+
+    private int keys;
+
+    /** Takes the strings that {@code claim.lua} returned for the key. With lines, all stages have this process's size. */
+    PreparedPut(long hash, List<Object> strings) {
+        this.hash = hash;
         bytes = (byte[]) strings.get(0);
         header = littleEndian(bytes);
         lines = strings.subList(1, strings.size());
-        newest = HEAD_BYTES + (header.get(HEAD_BYTES - 1) - 1) * STAGE_BYTES;
+        stages = header.get(Shards.HEAD_BYTES - 1);
+        newest = Shards.stageField(stages - 1);
+        keys = header.getInt(newest + Shards.KEYS_FIELD);
     }
 
     /** A key is kept for a window after its stage closes, so work that ends later needs a later stage. */
@@ -38,51 +42,43 @@ final class PreparedPut {
         return redisMillis < header.getDouble(newest);
     }
 
-    /** Whether the claim put the key, or else the stage can take it. */
-    boolean fits(double stageRate) {
-        return lines.isEmpty()
-                || (header.getInt(newest + COUNT) < header.getInt(newest + CAPACITY)
-                        && header.getDouble(newest + RATE) <= stageRate);
+    /** Builds on the writes of the shard's last put in this call, if there is one. Returns false if it cannot. */
+    boolean follow(@Nullable PreparedPut last) {
+        if (last == null || lines.isEmpty()) {
+            return true;
+        }
+        earlier = last;
+        keys = last.keys + 1;
+        return Arrays.equals(bytes, last.bytes) && keys < header.getInt(newest + Shards.CAPACITY_FIELD);
     }
 
     /** Adds the key's arguments of {@code release.lua}, and returns the number of writes among them. */
-    int addTo(List<Object> arguments, long hash) {
+    int addTo(List<Object> arguments, int stageLines) {
         if (lines.isEmpty()) {
             // The key is in the shard, unless the shard was lost and so has another birth token.
             arguments.add(Arrays.copyOf(bytes, BIRTH_END));
             return 0;
         }
-        arguments.add(Arrays.copyOf(bytes, newest + STAGE_BYTES));
-        arguments.add(newest + COUNT);
-        arguments.add(ByteBuffer.allocate(4)
-                .order(ByteOrder.LITTLE_ENDIAN)
-                .putInt(header.getInt(newest + COUNT) + 1)
+        arguments.add(littleEndian(Arrays.copyOf(bytes, Shards.stageField(stages)))
+                .putInt(newest + Shards.KEYS_FIELD, keys)
                 .array());
-        int start = BITS_START;
-        for (int stage = HEAD_BYTES; stage < newest; stage += STAGE_BYTES) {
-            start += 64 * header.getInt(stage + LINES);
-        }
-        long[] picked = new long[lines.size()];
-        Arrays.setAll(picked, n -> (Shards.pick(hash, n) * header.getInt(newest + LINES)) >>> 32);
-        for (int n = 0; n < picked.length; n++) {
+        arguments.add(newest + Shards.KEYS_FIELD);
+        arguments.add(littleEndian(new byte[4]).putInt(keys + 1).array());
+        for (int n = 0; n < lines.size(); n++) {
+            int picked = Shards.line(hash, n, stageLines);
             byte[] line = (byte[]) lines.get(n);
-            // Two probes may pick one line, and the later write must not undo the earlier.
-            for (int probe = 0; probe <= n; probe++) {
-                if (picked[probe] == picked[n]) {
-                    set(line, Shards.bits(hash, probe));
+            // Other probes, of this key or an earlier one, may pick this line, and its write must not undo theirs.
+            for (PreparedPut put = this; put != null; put = put.earlier) {
+                for (int probe = 0; probe < lines.size(); probe++) {
+                    if (Shards.line(put.hash, probe, stageLines) == picked) {
+                        Shards.setBits(put.hash, probe, line, 0);
+                    }
                 }
             }
-            arguments.add(start + 64 * picked[n]);
+            arguments.add(Shards.BITS_START + Shards.LINE_BYTES * ((stages - 1) * stageLines + picked));
             arguments.add(line);
         }
-        return 1 + picked.length;
-    }
-
-    private static void set(byte[] line, long bits) {
-        for (int word = 0; word < 8; word++) {
-            int bit = (int) (bits >>> (8 * word)) & 63;
-            line[8 * word + bit / 8] |= (byte) (1 << (bit % 8));
-        }
+        return 1 + lines.size();
     }
 
     private static ByteBuffer littleEndian(byte[] bytes) {

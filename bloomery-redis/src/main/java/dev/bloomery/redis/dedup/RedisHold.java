@@ -7,7 +7,9 @@ import dev.bloomery.internal.runtime.Ticker;
 import dev.bloomery.redis.internal.link.Script;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
@@ -30,6 +32,7 @@ final class RedisHold implements Hold {
     private static final byte NO_PUT = -1;
 
     private final Scripts scripts;
+    private final ClaimPlans plans;
     private final Terms terms;
     private final Ticker ticker;
     private final long[] hashes;
@@ -50,12 +53,14 @@ final class RedisHold implements Hold {
     /** Takes the claims. */
     RedisHold(
             Scripts scripts,
+            ClaimPlans plans,
             Terms terms,
             Ticker ticker,
             long[] hashes,
             String[] claims,
             Consumer<RedisHold> onRelease) {
         this.scripts = scripts;
+        this.plans = plans;
         this.terms = terms;
         this.ticker = ticker;
         this.hashes = hashes;
@@ -69,7 +74,10 @@ final class RedisHold implements Hold {
         this.renewedAt = sentAt;
         Arrays.fill(replies, FAILED);
         if (!scripts.isQuiet()) {
-            await(send(Scripts.CLAIM, index -> true, call -> List.of()), this::noteClaims);
+            long claimMillis = terms.claimTime().toMillis();
+            await(
+                    send(Scripts.CLAIM, index -> true, call -> List.of(plans.of(hashes, call), claimMillis)),
+                    this::noteClaims);
         }
     }
 
@@ -96,12 +104,14 @@ final class RedisHold implements Hold {
     private void noteClaims(int[] call, List<Object> reply) {
         for (int at = 1, key = 0; at < reply.size(); key++) {
             claimedAtMillis = Math.max(claimedAtMillis, (Long) reply.get(0));
-            replies[call[key]] = ((Long) reply.get(at++)).intValue();
+            int number = ((Long) reply.get(at++)).intValue();
+            replies[call[key]] = number % 8;
+            plans.noteStages(hashes[call[key]], number / 8);
             int strings = at;
             while (at < reply.size() && reply.get(at) instanceof byte[]) {
                 at++;
             }
-            prepared[call[key]] = at == strings ? null : new PreparedPut(reply.subList(strings, at));
+            prepared[call[key]] = at == strings ? null : new PreparedPut(hashes[call[key]], reply.subList(strings, at));
         }
     }
 
@@ -182,12 +192,15 @@ final class RedisHold implements Hold {
         byte[] writes = new byte[call.length];
         List<Object> arguments = new ArrayList<>();
         arguments.add(writes);
+        Map<Integer, PreparedPut> lastPuts = new HashMap<>();
         for (int at = 0; at < call.length; at++) {
             PreparedPut put = prepared[call[at]];
+            int shard = Shards.of(hashes[call[at]]);
             if (!terms.putFirst() && !done[call[at]]) {
                 writes[at] = NO_PUT;
-            } else if (put != null && put.isOpenAt(nowMillis) && put.fits(scripts.shards.stageRate)) {
-                writes[at] = (byte) put.addTo(arguments, hashes[call[at]]);
+            } else if (put != null && put.isOpenAt(nowMillis) && put.follow(lastPuts.get(shard))) {
+                writes[at] = (byte) put.addTo(arguments, scripts.shards.lines);
+                lastPuts.put(shard, put);
             } else {
                 arguments.add("");
             }

@@ -32,6 +32,7 @@ final class RedisMemory implements Memory {
 
     private final Terms terms;
     private final Shards shards;
+    private final ClaimPlans plans;
     private final Scripts scripts;
     private final Ticker ticker;
     private final Set<RedisHold> held = ConcurrentHashMap.newKeySet();
@@ -44,6 +45,7 @@ final class RedisMemory implements Memory {
         this.terms = terms;
         this.ticker = ticker;
         this.shards = new Shards(terms);
+        this.plans = new ClaimPlans(shards, terms.putFirst());
         this.restUntil = ticker.nanos();
         String title = "Deduplicator \"" + terms.name() + "\": the ";
         Duration pause =
@@ -62,7 +64,7 @@ final class RedisMemory implements Memory {
     public Hold claim(DedupKey[] keys, long[] hashes) {
         String[] claims = new String[keys.length];
         Arrays.setAll(claims, i -> shards.claim(keys[i], hashes[i]));
-        RedisHold hold = new RedisHold(scripts, terms, ticker, hashes, claims, held::remove);
+        RedisHold hold = new RedisHold(scripts, plans, terms, ticker, hashes, claims, held::remove);
         held.add(hold);
         if (status.state() == State.WARM && hold.metColdShard()) {
             status = new Status(State.COLD, "part of the filter was lost");

@@ -16,7 +16,16 @@ import java.nio.ByteOrder;
 final class Shards {
     static final int COUNT = 256;
     static final int PROBE_BYTES = 12 * LineLayout.MAX_LINES_PER_KEY;
+    static final int HEAD_BYTES = 70;
+    static final int BITS_START = 534;
+    static final int LINE_BYTES = 64;
 
+    /** Where a stage's fields lie among its own. The time at which it closes is the first. */
+    static final int CAPACITY_FIELD = 16;
+
+    static final int KEYS_FIELD = 20;
+
+    private static final int STAGE_BYTES = 29;
     private static final int SLICES = 4;
     private static final int MAX_STAGES = 16;
     private static final int LEAST_CAPACITY = 64;
@@ -26,8 +35,10 @@ final class Shards {
     /** A script copies a whole shard when it adds or drops a stage, and Redis waits meanwhile. */
     private static final long MAX_STAGE_BYTES = 1 << 20;
 
-    /** The share of the rate that a stage promises. It does not change with the expected keys. */
-    final double stageRate;
+    /** The size of the stages that this process adds. */
+    final int lines;
+
+    final int linesPerKey;
 
     private final String start;
     private final byte[][] names = new byte[COUNT][];
@@ -38,7 +49,8 @@ final class Shards {
         for (int shard = 0; shard < COUNT; shard++) {
             names[shard] = (start + shard + "}").getBytes(UTF_8);
         }
-        stageRate = terms.fpp() / MAX_STAGES;
+        // The share of the rate that a stage promises. It does not change with the expected keys.
+        double stageRate = terms.fpp() / MAX_STAGES;
         double share = terms.expectedKeys() / (double) (SLICES * COUNT);
         // Chance gives some shards more than their share, which should not cost them a stage.
         long capacity = Math.max(LEAST_CAPACITY, (long) Math.ceil(share + 3 * Math.sqrt(share)));
@@ -52,6 +64,8 @@ final class Shards {
                     + " split the keys over several deduplicators");
         }
         LineLayout layout = capacity == LEAST_CAPACITY ? smallest : withFewerLines(smallest, capacity, rate);
+        lines = layout.grid().lines();
+        linesPerKey = layout.linesPerKey();
         settings = ByteBuffer.allocate(SETTINGS_BYTES)
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .put(code(terms.mode()))
@@ -59,8 +73,8 @@ final class Shards {
                 .putDouble((double) terms.claimTime().toMillis())
                 .putDouble(stageRate)
                 .putInt((int) capacity)
-                .putInt(layout.grid().lines())
-                .put((byte) layout.linesPerKey())
+                .putInt(lines)
+                .put((byte) linesPerKey)
                 .array();
     }
 
@@ -105,6 +119,25 @@ final class Shards {
     /** A byte for each word of that line, with the number of the key's bit in it. */
     static long bits(long hash, int line) {
         return Mixing.remix(hash, 2 * line + 2) & 0x3F3F3F3F3F3F3F3FL;
+    }
+
+    /** Which of a stage's lines that is. */
+    static int line(long hash, int line, int lines) {
+        return (int) ((pick(hash, line) * lines) >>> 32);
+    }
+
+    /** Sets the bits of one of a key's lines in the 64 bytes from {@code start} on. */
+    static void setBits(long hash, int line, byte[] bytes, int start) {
+        long bits = bits(hash, line);
+        for (int word = 0; word < 8; word++) {
+            int bit = (int) (bits >>> (8 * word)) & 63;
+            bytes[start + 8 * word + bit / 8] |= (byte) (1 << (bit % 8));
+        }
+    }
+
+    /** Where a stage's fields start in the header. The oldest stage is 0. */
+    static int stageField(int stage) {
+        return HEAD_BYTES + stage * STAGE_BYTES;
     }
 
     byte[] settings() {

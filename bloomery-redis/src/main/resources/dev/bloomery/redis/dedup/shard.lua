@@ -66,16 +66,22 @@ local function line_at(start, its_lines, probe)
   return start + 64 * (line - line % 1)
 end
 
+local function has_bits(line, probe)
+  for word = 0, 7 do
+    local place = byte(probes, probe + 4 + word)
+    local bit_in_byte = place % 8
+    if bit.band(byte(line, 8 * word + (place - bit_in_byte) / 8 + 1), bit.rshift(128, bit_in_byte)) == 0 then
+      return false
+    end
+  end
+  return true
+end
+
 local function holds(name, start, its_lines, its_per_key, from)
   for probe = from, from + 12 * (its_per_key - 1), 12 do
     local offset = line_at(start, its_lines, probe)
-    local line = call('GETRANGE', name, offset, offset + 63)
-    for word = 0, 7 do
-      local place = byte(probes, probe + 4 + word)
-      local bit_in_byte = place % 8
-      if bit.band(byte(line, 8 * word + (place - bit_in_byte) / 8 + 1), bit.rshift(128, bit_in_byte)) == 0 then
-        return false
-      end
+    if not has_bits(call('GETRANGE', name, offset, offset + 63), probe) then
+      return false
     end
   end
   return true

@@ -21,7 +21,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Today's consumers beside one that runs the first release's scripts, which {@code released/} keeps unchanged. */
@@ -56,9 +58,9 @@ class SideBySideTest {
         redis.close();
     }
 
-    private Deduplicator join(Terms.Mode mode) {
-        // The older consumer expects fewer keys, so the two add stages of different sizes and lines.
-        terms = new Terms(group.name, Duration.ofHours(1), 10_000, 1e-9, mode, Duration.ofMinutes(1));
+    /** If the older consumer does not expect 100,000 keys too, the two add stages of different sizes and lines. */
+    private Deduplicator join(Terms.Mode mode, int olderKeys) {
+        terms = new Terms(group.name, Duration.ofHours(1), olderKeys, 1e-9, mode, Duration.ofMinutes(1));
         shards = new Shards(terms);
         return group.join(builder -> (terms.putFirst()
                         ? builder.confirmWith(group.done::contains).fpp(1e-9)
@@ -87,12 +89,13 @@ class SideBySideTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"FILTER_ONLY", "CHECK"})
-    void eachRespectsTheOthersClaimsAndFindsItsKeys(Terms.Mode mode) {
-        Deduplicator today = join(mode);
-        for (int i = 0; i < keys.size(); i += 3) {
-            DedupKey older = keys.get(i);
-            DedupKey newer = keys.get(i + 1);
+    @CsvSource({"FILTER_ONLY, 10000", "FILTER_ONLY, 100000", "CHECK, 10000", "CHECK, 100000"})
+    void eachRespectsTheOthersClaimsAndFindsItsKeys(Terms.Mode mode, int olderKeys) {
+        Deduplicator today = join(mode, olderKeys);
+        List<DedupKey> some = keys.subList(0, 360);
+        for (int i = 0; i < some.size(); i += 3) {
+            DedupKey older = some.get(i);
+            DedupKey newer = some.get(i + 1);
             // The older consumer writes between today's claim and its release, which must not undo that write.
             try (Claims claims = today.claim(List.of(newer))) {
                 assertThat(claimAsReleased(newer)).isEqualTo(BUSY);
@@ -102,25 +105,42 @@ class SideBySideTest {
                 assertThat(released("release", older, true)).isZero();
                 claims.run(newer, () -> group.work(newer.key()));
             }
-            group.run(today, keys.get(i + 2).key());
+            group.run(today, some.get(i + 2).key());
         }
         long unknown = today.stats().unknown();
-        for (DedupKey key : keys) {
+        for (DedupKey key : some) {
             assertThat(group.run(today, key.key())).isEqualTo(Outcome.DUPLICATE);
             assertThat(claimAsReleased(key)).isEqualTo(MAYBE);
         }
         assertThat(today.stats().unknown()).as("keys that the filter lacked").isEqualTo(unknown);
-        assertThat(group.effects).hasValue(keys.size());
+        assertThat(group.effects).hasValue(some.size());
     }
 
     @ParameterizedTest
     @EnumSource(names = {"FILTER_ONLY", "CHECK"})
     void theKeysOfOneBatchMayShareAShardAndItsLines(Terms.Mode mode) {
-        Deduplicator today = join(mode);
+        Deduplicator today = join(mode, 100_000);
         for (int from = 0; from < keys.size(); from += 8) {
             List<DedupKey> batch = keys.subList(from, from + 8);
             try (Claims claims = today.claim(batch)) {
                 batch.forEach(key -> claims.run(key, () -> {}));
+            }
+        }
+        assertThat(redis.call("INFO", "commandstats"))
+                .as("puts that the client did not prepare")
+                .containsPattern("cmdstat_bitfield:calls=\\d{1,3},");
+        assertThat(keys.stream().map(this::claimAsReleased)).containsOnly(MAYBE);
+    }
+
+    /** The other's put moves the count to just what the batch's second key expects after the first. */
+    @Test
+    void aPutBetweenABatchsClaimAndItsReleaseIsNotUndone() {
+        Deduplicator today = join(Terms.Mode.FILTER_ONLY, 100_000);
+        for (int from = 0; from < keys.size(); from += 3) {
+            List<DedupKey> batch = keys.subList(from, from + 2);
+            try (Claims claims = today.claim(batch)) {
+                batch.forEach(key -> claims.run(key, () -> {}));
+                released("put", keys.get(from + 2), true);
             }
         }
         assertThat(keys.stream().map(this::claimAsReleased)).containsOnly(MAYBE);
