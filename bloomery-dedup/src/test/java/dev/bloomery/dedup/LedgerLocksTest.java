@@ -58,8 +58,8 @@ class LedgerLocksTest {
     }
 
     @ParameterizedTest
-    @EnumSource(SqlServer.class)
-    void workThatCarriesOnAfterItsTransactionWasRolledBackIsRetried(SqlServer server) throws Exception {
+    @EnumSource(names = {"MARIADB", "MYSQL"})
+    void workThatCarriesOnAfterADeadlockIsRetried(SqlServer server) throws Exception {
         TestDatabase database = server.newDatabase()
                 .execute(
                         "CREATE TABLE shipments (id varchar(50))",
@@ -68,11 +68,7 @@ class LedgerLocksTest {
         try (Deduplicator dedup = open(database::connect)) {
             assertThatThrownBy(() -> dedup.runInTransaction("a", connection -> {
                         try (Statement statement = connection.createStatement()) {
-                            if (server == SqlServer.POSTGRESQL) {
-                                connection.rollback();
-                            } else {
-                                loseADeadlock(statement, database);
-                            }
+                            loseADeadlock(statement, database);
                             statement.execute("INSERT INTO shipments VALUES ('half')");
                         }
                     }))

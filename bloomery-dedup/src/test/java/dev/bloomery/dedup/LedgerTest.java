@@ -176,6 +176,18 @@ class LedgerTest {
     }
 
     @Test
+    void workThatRollsBackAndReturnsIsRetried() throws Exception {
+        Deduplicator dedup = open(ledger());
+        assertThatThrownBy(() -> dedup.runInTransaction("a", connection -> {
+                    insert(connection, "a");
+                    connection.rollback();
+                }))
+                .hasMessageContaining("rolled back during the work");
+        assertThat(ship(dedup, "a")).isEqualTo(PROCESSED);
+        assertThat(List.of(rows("shipments"), rows("bloomery_ledger"))).containsOnly(1L);
+    }
+
+    @Test
     void aBatchCommitsTheKeysThatAreNewTogetherOrNone() throws Exception {
         try (Connection bound = database.connect()) {
             Deduplicator dedup = open(ledger().transactions(body -> {

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * commits against its contract and then fails, the row is deleted afterwards.
  *
  * <p>The transaction may also be rolled back under the work, which then carries on: MySQL does that for a deadlock. Only
- * the later statements would commit. So on MySQL a marker row lasts as long as the work, and must still be there at its
+ * the later statements would commit. So on MySQL and SQLite a marker row lasts as long as the work, and must still be there at its
  * end. A savepoint would not do, because it vanishes in the same way at a commit. On PostgreSQL a key's row serves.
  */
 final class LedgerTransaction {
@@ -39,17 +39,21 @@ final class LedgerTransaction {
 
     private final LedgerSql sql;
     private final boolean postgres;
-    private final int lockWaitSeconds;
+    private final long lockWaitNanos;
     private final Set<DedupKey> recorded = new LinkedHashSet<>();
     private @Nullable DedupKey marker;
     private long postgresId;
+
+    /** The waits for the rows of a batch share one time limit. */
+    private long lockDeadline;
+
     private boolean ran;
     private boolean busy;
 
     LedgerTransaction(LedgerSql sql, Duration lockWait) {
         this.sql = sql;
         this.postgres = sql.dialect() == LedgerDialect.POSTGRESQL;
-        this.lockWaitSeconds = (int) lockWait.plusMillis(999).toSeconds();
+        this.lockWaitNanos = lockWait.toNanos();
     }
 
     <X extends Throwable> Outcome run(
@@ -74,6 +78,7 @@ final class LedgerTransaction {
         // A framework may run the body again after a rollback.
         recorded.clear();
         marker = null;
+        lockDeadline = System.nanoTime() + lockWaitNanos;
         busy = false;
         try {
             if (connection.getAutoCommit()) {
@@ -106,13 +111,19 @@ final class LedgerTransaction {
     }
 
     private boolean lock(Connection connection, DedupKey key) throws SQLException {
-        DedupKey with = sql.dialect() == LedgerDialect.MYSQL && marker == null
-                ? DedupKey.of(MARKER_SCOPE, UUID.randomUUID().toString())
-                : null;
-        if (!insert(connection, key, with)) {
+        DedupKey fresh = postgres || marker != null
+                ? null
+                : DedupKey.of(MARKER_SCOPE, UUID.randomUUID().toString());
+        boolean together = sql.dialect() == LedgerDialect.MYSQL;
+        if (!insert(connection, key, together ? fresh : null)) {
             return false;
         }
-        marker = with != null ? with : marker;
+        if (fresh != null) {
+            marker = fresh;
+            if (!together) {
+                insert(connection, fresh, null);
+            }
+        }
         if (!postgres) {
             delete(connection, key);
         }
@@ -127,6 +138,7 @@ final class LedgerTransaction {
         if (postgres) {
             return;
         }
+        lockDeadline = System.nanoTime() + lockWaitNanos;
         for (DedupKey key : recorded) {
             if (!insert(connection, key, null)) {
                 busy = true;
@@ -164,7 +176,7 @@ final class LedgerTransaction {
                         second.scope(),
                         second.key())) {
             if (sql.dialect() != LedgerDialect.SQLITE) {
-                statement.setQueryTimeout(lockWaitSeconds);
+                statement.setQueryTimeout((int) Math.max(1, Math.ceil((lockDeadline - System.nanoTime()) / 1e9)));
             }
             if (!postgres) {
                 return statement.executeUpdate() != 0;
