@@ -14,7 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.ToIntBiFunction;
+import java.util.function.Function;
 import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -36,14 +36,12 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  *
  * <p>A key's {@linkplain DedupKey#scope scope} is {@code GROUP/TOPIC}. Each partition is handled in order. At a record
- * that fails or is busy, the partition is rewound to it and paused for a while. So the consumer's position is never
- * past an unsettled record, and no commit of that position is, whoever makes it.
+ * that fails or is busy, the partition is rewound to it and paused for a while. So when a poll returns, the
+ * consumer's position is not past an unsettled record. Set {@code enable.auto.commit=false}: before Kafka's client 4.0,
+ * {@code group.protocol=consumer} would commit in the background during the work.
  */
 public final class KafkaDedup<K, V> {
     private static final System.Logger LOG = System.getLogger("dev.bloomery.kafka");
-
-    /** A partition can take long when the ledger waits for a lock or a connection. Several must not add up. */
-    private static final long LONGEST_ROUND_NANOS = Duration.ofSeconds(10).toNanos();
 
     private final Consumer<K, V> consumer;
     private final Deduplicator dedup;
@@ -84,33 +82,35 @@ public final class KafkaDedup<K, V> {
      */
     public int poll(Duration timeout, Handler<K, V> handler) {
         Job<ConsumerRecord<K, V>> job = Job.plain(dedup, handler::handle);
-        return pollFor(timeout, (partition, records) -> handle(partition, records, job));
+        return pollFor(timeout, records -> policy.handleInOrder(records, job));
     }
 
     /** As {@link #poll(Duration, Handler)}, for a deduplicator with a ledger. Each record has its own transaction. */
     public int poll(Duration timeout, TransactionHandler<K, V> handler) {
         Job<ConsumerRecord<K, V>> job = Job.transactional(dedup, handler::handle);
-        return pollFor(timeout, (partition, records) -> handle(partition, records, job));
+        return pollFor(timeout, records -> policy.handleInOrder(records, job));
     }
 
     /**
      * As {@link #poll(Duration, Handler)}, but the handler gets each partition's records together, without the
-     * duplicates. If that call fails or a key is busy, it gets them one by one, so that only a poison record fails.
+     * duplicates. If that call fails, it gets them one by one, so that only a poison record fails.
      * Without a ledger, that repeats what the failed call had done.
      */
     public int pollBatches(Duration timeout, BatchHandler<K, V> handler) {
         BatchJob<ConsumerRecord<K, V>> job = BatchJob.plain(dedup, handler::handle);
-        return pollFor(timeout, (partition, records) -> handleTogether(partition, records, job));
+        return pollFor(timeout, records -> policy.handleInBatches(records, job, retries::has));
     }
 
     /** As {@link #pollBatches(Duration, BatchHandler)}, for a deduplicator with a ledger. Each call has one transaction. */
     public int pollBatches(Duration timeout, BatchTransactionHandler<K, V> handler) {
         BatchJob<ConsumerRecord<K, V>> job = BatchJob.transactional(dedup, handler::handle);
-        return pollFor(timeout, (partition, records) -> handleTogether(partition, records, job));
+        return pollFor(timeout, records -> policy.handleInBatches(records, job, retries::has));
     }
 
-    /** {@code handler} returns how many of a partition's records, from the first on, it has settled. */
-    private int pollFor(Duration timeout, ToIntBiFunction<TopicPartition, List<ConsumerRecord<K, V>>> handler) {
+    /** Handles records of one partition, and returns those from the first unsettled one on. */
+    private interface Attempt<R> extends Function<List<R>, List<Delivery<R>>> {}
+
+    private int pollFor(Duration timeout, Attempt<ConsumerRecord<K, V>> attempt) {
         if (policy.isClosed()) {
             throw new IllegalStateException("Deduplicator \"" + dedup.name() + "\" is closed");
         }
@@ -125,14 +125,15 @@ public final class KafkaDedup<K, V> {
             long began = System.nanoTime();
             for (TopicPartition partition : records.partitions()) {
                 List<ConsumerRecord<K, V>> batch = records.records(partition);
-                int count = handler.applyAsInt(partition, batch);
+                int count = handle(partition, batch, attempt);
                 settled += count;
                 if (count == batch.size()) {
                     unsettled.remove(partition);
                 } else {
                     unsettled.put(partition, batch.get(count).offset());
                 }
-                if (System.nanoTime() - began > LONGEST_ROUND_NANOS
+                // A partition can take long when the ledger waits for a lock or a connection. Several must not add up.
+                if (System.nanoTime() - began > DeliveryPolicy.LONGEST_ROUND.toNanos()
                         || Thread.currentThread().isInterrupted()) {
                     break;
                 }
@@ -145,19 +146,11 @@ public final class KafkaDedup<K, V> {
         return settled;
     }
 
-    private int handleTogether(
-            TopicPartition partition, List<ConsumerRecord<K, V>> records, BatchJob<ConsumerRecord<K, V>> job) {
-        List<ConsumerRecord<K, V>> batch = records.subList(0, Math.min(records.size(), Deduplicator.MAX_BATCH));
-        // A record that is being retried would most likely fail its batch again.
-        if (batch.size() > 1 && !retries.has(partition) && policy.handleTogether(batch, job)) {
-            return batch.size();
-        }
-        return Thread.currentThread().isInterrupted() ? 0 : handle(partition, batch, job.single());
-    }
-
-    private int handle(TopicPartition partition, List<ConsumerRecord<K, V>> batch, Job<ConsumerRecord<K, V>> job) {
+    /** Returns how many of the records, from the first on, are settled. */
+    private int handle(
+            TopicPartition partition, List<ConsumerRecord<K, V>> batch, Attempt<ConsumerRecord<K, V>> attempt) {
         for (int next = 0; next < batch.size(); next++) {
-            List<Delivery<ConsumerRecord<K, V>>> rest = policy.handleInOrder(batch.subList(next, batch.size()), job);
+            List<Delivery<ConsumerRecord<K, V>>> rest = attempt.apply(batch.subList(next, batch.size()));
             if (rest.isEmpty()) {
                 break;
             }

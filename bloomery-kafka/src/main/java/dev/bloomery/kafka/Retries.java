@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 
 /** The partitions whose first unsettled record is to be tried again. They are paused meanwhile, while polls go on. */
@@ -69,8 +70,9 @@ final class Retries {
         }
     }
 
-    boolean has(TopicPartition partition) {
-        return retries.containsKey(partition);
+    boolean has(ConsumerRecord<?, ?> record) {
+        Retry retry = retries.isEmpty() ? null : retries.get(new TopicPartition(record.topic(), record.partition()));
+        return retry != null && retry.offset == record.offset();
     }
 
     void forget(TopicPartition partition) {

@@ -65,13 +65,14 @@ class PollTest {
     }
 
     @Test
-    void theRecordsBeyondTheLargestBatchAreLeftForTheNextPoll() {
+    void aPollMayBeLargerThanTheLargestBatch() {
         add(
                 FIRST,
                 IntStream.rangeClosed(0, Deduplicator.MAX_BATCH)
                         .mapToObj(i -> "k" + i)
                         .toArray(String[]::new));
-        assertThat(kafka.pollBatches(Duration.ZERO, records -> {})).isEqualTo(Deduplicator.MAX_BATCH);
-        assertThat(consumer.committed(Set.of(FIRST)).get(FIRST).offset()).isEqualTo(Deduplicator.MAX_BATCH);
+        List<Integer> sizes = new ArrayList<>();
+        kafka.pollBatches(Duration.ZERO, records -> sizes.add(records.size()));
+        assertThat(sizes).startsWith(Deduplicator.MAX_BATCH);
     }
 }

@@ -44,11 +44,16 @@ import org.springframework.kafka.core.KafkaTemplate;
 import org.springframework.kafka.listener.BatchListenerFailedException;
 import org.springframework.kafka.listener.ConsumerAwareRebalanceListener;
 import org.springframework.kafka.listener.ContainerProperties.AckMode;
+import org.springframework.kafka.listener.KafkaListenerErrorHandler;
+import org.springframework.kafka.listener.ListenerExecutionFailedException;
+import org.springframework.kafka.listener.adapter.DefaultBatchToRecordAdapter;
 import org.springframework.kafka.support.Acknowledgment;
 import org.springframework.kafka.support.converter.BatchMessagingMessageConverter;
 import org.springframework.kafka.support.converter.ConversionException;
 import org.springframework.kafka.support.converter.MessagingMessageConverter;
 import org.springframework.kafka.transaction.KafkaTransactionManager;
+import org.springframework.messaging.Message;
+import org.springframework.messaging.handler.annotation.SendTo;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 import org.springframework.transaction.annotation.Transactional;
@@ -135,7 +140,8 @@ class KafkaListenerTest {
                             List.of("a"),
                             List.of("b"),
                             List.of("bad"),
-                            List.of("bad", "c"));
+                            List.of("bad"),
+                            List.of("c"));
         });
     }
 
@@ -251,11 +257,46 @@ class KafkaListenerTest {
     @Test
     void aListenerThatAcknowledgesByHandIsDoneOnlyWhenItDoesSoAndReturns() throws Exception {
         send("a", "a");
-        runner(ByHand.class, factory -> factory.getContainerProperties().setAckMode(AckMode.MANUAL_IMMEDIATE))
+        runner(ByHand.class, factory -> {
+                    factory.getContainerProperties().setAckMode(AckMode.MANUAL_IMMEDIATE);
+                    factory.setRecordFilterStrategy(record -> false);
+                })
                 .run(context -> {
                     Await.until(topic::isDrained);
                     assertThat(context.getBean(ByHand.class).calls()).hasSize(4);
                     assertThat(effects()).isEqualTo("a");
+                });
+    }
+
+    static class Filtered extends Base {
+        @KafkaListener(topics = TOPIC, groupId = "one-${test.topic}")
+        @Deduplicate(deduplicator = "events", key = "#headers['eventId']", whenNoKey = NoKey.FAIL)
+        void one(String body) {
+            effect(body);
+        }
+
+        @KafkaListener(topics = TOPIC, batch = "true")
+        @Deduplicate(deduplicator = "events", key = "#headers['eventId']", whenNoKey = NoKey.FAIL)
+        void many(List<String> bodies) {
+            bodies.forEach(this::effect);
+        }
+    }
+
+    @Test
+    void aRecordThatTheFilterDiscardsNeedsNoKeyAndHidesNoOther() throws Exception {
+        topic.send("42", "created");
+        topic.send(null, "foreign");
+        topic.send("42", "paid");
+        topic.send("42", "paid");
+        topic.send("43", "created");
+        runner(
+                        Filtered.class,
+                        factory -> factory.setRecordFilterStrategy(
+                                record -> !record.value().equals("paid")))
+                .run(context -> {
+                    assertThat(context).hasNotFailed();
+                    Await.until(() -> topic.isDrained() && topic.server.committed("one-" + topic.topic) == 5);
+                    assertThat(effects()).isEqualTo("paid paid");
                 });
     }
 
@@ -303,6 +344,26 @@ class KafkaListenerTest {
         }
     }
 
+    static class Replying {
+        @KafkaListener(topics = Base.TOPIC)
+        @Deduplicate(deduplicator = "events", key = "#payload")
+        @SendTo("replies")
+        String on(String body) {
+            return body;
+        }
+    }
+
+    static class Swallowing implements KafkaListenerErrorHandler {
+        @KafkaListener(topics = Base.TOPIC, errorHandler = "#{__listener}")
+        @Deduplicate(deduplicator = "events", key = "#payload")
+        void on(String body) {}
+
+        @Override
+        public Object handleError(Message<?> message, ListenerExecutionFailedException failure) {
+            return null;
+        }
+    }
+
     static class RocketMqKey {
         @KafkaListener(topics = Base.TOPIC)
         @Deduplicate(deduplicator = "events", key = "#message.keys")
@@ -337,6 +398,12 @@ class KafkaListenerTest {
         assertRefused(NoListener.class, "its method on needs @", factory -> {});
         assertRefused(Later.class, "@Async", factory -> {});
         assertRefused(Future.class, "asynchronous result", factory -> {});
+        assertRefused(Replying.class, "@SendTo", factory -> factory.setReplyTemplate(new KafkaTemplate<>(producers())));
+        assertRefused(Swallowing.class, "hide a failure", factory -> {});
+        assertRefused(
+                Batches.class,
+                "hide a failure",
+                factory -> factory.setBatchToRecordAdapter(new DefaultBatchToRecordAdapter<>()));
         assertRefused(RocketMqKey.class, "uses #message", factory -> {});
         assertRefused(Retrying.class, "@RetryableTopic", factory -> {});
         assertRefused(

@@ -8,6 +8,7 @@ import dev.bloomery.dedup.DeliveryStats;
 import dev.bloomery.dedup.Outcome;
 import dev.bloomery.dedup.internal.KeyNotStored;
 import dev.bloomery.internal.Arguments;
+import dev.bloomery.internal.runtime.Ticker;
 import java.lang.System.Logger.Level;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DeliveryPolicy<M> {
     public static final Duration DEFAULT_BUSY_WAIT = Duration.ofSeconds(1);
+
+    /** Far below the time after which Kafka throws a consumer that has not polled out of its group. */
+    public static final Duration LONGEST_ROUND = Duration.ofSeconds(10);
 
     /** Without an exact check, a crash repeats the work of the keys that were claimed together. */
     private static final int CLAIM_KEYS = 128;
@@ -38,14 +43,27 @@ public final class DeliveryPolicy<M> {
     private final boolean requireKey;
     private final Duration busyWait;
     private final System.Logger log;
+    private final Ticker ticker;
     private final AtomicBoolean warnedOfNoKey = new AtomicBoolean();
     private final LongAdder postponed = new LongAdder();
     private final LongAdder errors = new LongAdder();
     private final LongAdder refused = new LongAdder();
-    private volatile long nextErrorLog = System.nanoTime();
+    private volatile long nextErrorLog;
 
     public DeliveryPolicy(
             Deduplicator dedup, MessageReader<M> reader, boolean requireKey, Duration busyWait, System.Logger log) {
+        this(dedup, reader, requireKey, busyWait, log, Ticker.SYSTEM);
+    }
+
+    DeliveryPolicy(
+            Deduplicator dedup,
+            MessageReader<M> reader,
+            boolean requireKey,
+            Duration busyWait,
+            System.Logger log,
+            Ticker ticker) {
+        this.ticker = ticker;
+        this.nextErrorLog = ticker.nanos();
         this.dedup = dedup;
         this.reader = reader;
         this.requireKey = requireKey;
@@ -63,10 +81,10 @@ public final class DeliveryPolicy<M> {
         for (int from = 0; from < batch.size(); from += CLAIM_KEYS) {
             attempt(chunk(batch, from), job, false, Duration.ZERO);
         }
-        long deadline = System.nanoTime() + busyWait.toNanos();
+        long deadline = ticker.nanos() + busyWait.toNanos();
         for (Delivery<M> delivery : batch) {
             if (isWorthWaitingFor(delivery)) {
-                attempt(List.of(delivery), job, false, Duration.ofNanos(deadline - System.nanoTime()));
+                attempt(List.of(delivery), job, false, Duration.ofNanos(deadline - ticker.nanos()));
             }
         }
         return batch;
@@ -85,9 +103,9 @@ public final class DeliveryPolicy<M> {
             if (settled < chunk.size()) {
                 Delivery<M> first = batch.get(next);
                 if (isWorthWaitingFor(first) && waitLeft > 0) {
-                    long start = System.nanoTime();
+                    long start = ticker.nanos();
                     attempt(List.of(first), job, true, Duration.ofNanos(waitLeft));
-                    waitLeft -= System.nanoTime() - start;
+                    waitLeft -= ticker.nanos() - start;
                 }
                 if (!first.settled) {
                     break;
@@ -99,22 +117,62 @@ public final class DeliveryPolicy<M> {
     }
 
     /**
-     * Passes all messages that need their work to one call of the handler. Returns false if that could not be done or
-     * failed. Handling them one by one then shows which message is the cause.
+     * As {@link #handleInOrder}, but passes as many messages as it can to one call of the handler. A batch with a busy
+     * key is halved, since nothing has run. After a failure, handling them one by one shows which message is the cause.
+     * That can be slow, so whatever is left after {@link #LONGEST_ROUND} waits, and the caller can poll its broker.
+     *
+     * @param retried whether a message was left unsettled last time. It would most likely stop its batch again.
      */
-    public boolean handleTogether(List<M> messages, BatchJob<M> job) {
+    public List<Delivery<M>> handleInBatches(List<M> messages, BatchJob<M> job, Predicate<M> retried) {
+        List<Delivery<M>> batch =
+                new ArrayList<>(messages.stream().map(Delivery::new).toList());
+        long deadline = ticker.nanos() + LONGEST_ROUND.toNanos();
+        int next = 0;
+        int most = Deduplicator.MAX_BATCH;
+        boolean failed = false;
+        while (next < batch.size()
+                && ticker.nanos() - deadline < 0
+                && !Thread.currentThread().isInterrupted()) {
+            int limit = failed || retried.test(messages.get(next)) ? next + 1 : Math.min(batch.size(), next + most);
+            int end = next + 1;
+            while (end < limit && !retried.test(messages.get(end))) {
+                end++;
+            }
+            List<M> part = messages.subList(next, end);
+            if (part.size() == 1) {
+                List<Delivery<M>> unsettled = handleInOrder(part, job.single());
+                if (!unsettled.isEmpty()) {
+                    batch.set(next, unsettled.get(0));
+                    break;
+                }
+            } else {
+                Outcome outcome = handleTogether(part, job);
+                if (outcome == null || outcome == Outcome.BUSY) {
+                    failed = outcome == null;
+                    most = part.size() / 2;
+                    continue;
+                }
+            }
+            next = end;
+            most = Math.min(2 * most, Deduplicator.MAX_BATCH);
+        }
+        return batch.subList(next, batch.size());
+    }
+
+    /** Returns null after a failure. */
+    private @Nullable Outcome handleTogether(List<M> messages, BatchJob<M> job) {
         try {
             List<DedupKey> keys = new ArrayList<>();
             for (M message : messages) {
                 keys.add(keyOf(message, reader.scope(message)));
             }
             try (Claims claims = dedup.claim(keys)) {
-                return job.together().run(claims, keys, messages) != Outcome.BUSY;
+                return job.together().run(claims, keys, messages);
             }
         } catch (Exception | Error e) {
             keepInterrupt(e);
             log(Level.INFO, messages.get(0), "and the rest of its batch will be handled one by one: " + e, null);
-            return false;
+            return null;
         }
     }
 
@@ -244,7 +302,7 @@ public final class DeliveryPolicy<M> {
             delivery.stalled = true;
             postponed.increment();
         }
-        long now = System.nanoTime();
+        long now = ticker.nanos();
         if (now - nextErrorLog >= 0) {
             nextErrorLog = now + ERROR_LOG_NANOS;
             log(Level.ERROR, delivery.message, "met an error that is not its fault. Such messages wait.", error);

@@ -2,7 +2,9 @@ package dev.bloomery.dedup.internal.delivery;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bloomery.dedup.Claims;
 import dev.bloomery.dedup.DedupException;
+import dev.bloomery.dedup.DedupKey;
 import dev.bloomery.dedup.Deduplicator;
 import dev.bloomery.dedup.DeliveryStats;
 import dev.bloomery.dedup.JdbcLedger;
@@ -95,6 +97,40 @@ class DeliveryPolicyTest implements MessageReader<String> {
                     .containsExactly(stop, "b");
         }
         assertThat(handled).containsExactly("a");
+    }
+
+    @Test
+    void theMessagesBeforeABusyOneStillGoInFewCalls() {
+        List<String> messages = IntStream.range(0, 500).mapToObj(i -> "m" + i).toList();
+        List<List<String>> calls = new ArrayList<>();
+        BatchJob<String> batches = BatchJob.plain(dedup, calls::add);
+        Claims owner = dedup.claim(List.of(DedupKey.of("group/topic", "m450")));
+        assertThat(policy.handleInBatches(messages, batches, message -> false))
+                .hasSize(50)
+                .allMatch(Delivery::isWaiting);
+        assertThat(calls).hasSizeLessThan(10).flatMap(call -> call).isEqualTo(messages.subList(0, 450));
+
+        owner.close();
+        calls.clear();
+        assertThat(policy.handleInBatches(messages.subList(450, 500), batches, "m450"::equals))
+                .isEmpty();
+        assertThat(calls).containsExactly(List.of("m450"), messages.subList(451, 500));
+    }
+
+    @Test
+    void aFailedBatchOfASlowHandlerIsHandledOneByOneOnlyForAWhile() {
+        long[] nanos = {0};
+        var timed = new DeliveryPolicy<>(dedup, this, false, Duration.ZERO, System.getLogger("test"), () -> nanos[0]);
+        BatchJob<String> slow = BatchJob.plain(dedup, batch -> {
+            nanos[0] += DeliveryPolicy.LONGEST_ROUND.toNanos() / 4;
+            if (batch.contains("poison")) {
+                throw new IllegalStateException("a planned failure");
+            }
+        });
+        assertThat(timed.handleInBatches(List.of("a", "b", "c", "d", "poison"), slow, message -> false))
+                .allMatch(Delivery::isWaiting)
+                .map(delivery -> delivery.message)
+                .containsExactly("d", "poison");
     }
 
     @Test

@@ -41,12 +41,12 @@ final class DeferredAcknowledgment implements Acknowledgment {
         return sleep;
     }
 
-    /** Throws unless the listener's work is done. A listener behind a record filter may never have been called. */
-    void requireDone(boolean filtered) throws Declined {
+    /** Throws unless the listener's work is done. */
+    void requireDone() throws Declined {
         if (sleep != null) {
             throw new Declined("after a nack");
         }
-        if (!acknowledged && !filtered) {
+        if (!acknowledged) {
             throw new IllegalStateException("The listener returned without acknowledge(). With @Deduplicate, it must"
                     + " finish its work and acknowledge before it returns.");
         }

@@ -5,6 +5,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -14,6 +16,7 @@ import org.springframework.kafka.listener.BatchAcknowledgingConsumerAwareMessage
 import org.springframework.kafka.listener.BatchListenerFailedException;
 import org.springframework.kafka.listener.BatchMessageListener;
 import org.springframework.kafka.listener.adapter.AbstractDelegatingMessageListenerAdapter;
+import org.springframework.kafka.listener.adapter.RecordFilterStrategy;
 import org.springframework.kafka.support.Acknowledgment;
 
 /**
@@ -24,10 +27,15 @@ import org.springframework.kafka.support.Acknowledgment;
  */
 final class KafkaBatchListener extends AbstractDelegatingMessageListenerAdapter<BatchMessageListener<Object, Object>>
         implements BatchAcknowledgingConsumerAwareMessageListener<Object, Object> {
+    private final RecordFilterStrategy<Object, Object> filter;
     private final KafkaDeliveries deliveries;
 
-    KafkaBatchListener(BatchMessageListener<Object, Object> listener, KafkaDeliveries deliveries) {
+    KafkaBatchListener(
+            BatchMessageListener<Object, Object> listener,
+            RecordFilterStrategy<Object, Object> filter,
+            KafkaDeliveries deliveries) {
         super(listener);
+        this.filter = filter;
         this.deliveries = deliveries;
     }
 
@@ -38,14 +46,29 @@ final class KafkaBatchListener extends AbstractDelegatingMessageListenerAdapter<
             @Nullable Consumer<?, ?> consumer) {
         Objects.requireNonNull(acknowledgment, "@Deduplicate set a manual ack mode, which must not be changed");
         KafkaDeliveries.Unsettled unsettled =
-                deliveries.handle(records, consumer, (due, deferred) -> passOn(due, deferred, consumer));
+                deliveries.handle(kept(records), consumer, (due, deferred) -> passOn(due, deferred, consumer));
         if (unsettled == null) {
             acknowledgment.acknowledge();
         } else if (unsettled.failure() == null) {
-            acknowledgment.nack(unsettled.index(), unsettled.sleep());
+            acknowledgment.nack(records.indexOf(unsettled.record()), unsettled.sleep());
         } else {
-            throw new BatchListenerFailedException(
-                    "The record failed", unsettled.failure(), records.get(unsettled.index()));
+            throw new BatchListenerFailedException("The record failed", unsettled.failure(), unsettled.record());
+        }
+    }
+
+    /** In the order of the poll, because everything before an unsettled record is committed. */
+    private List<ConsumerRecord<Object, Object>> kept(List<ConsumerRecord<Object, Object>> records) {
+        Set<Position> kept = filter.filterBatch(new ArrayList<>(records)).stream()
+                .map(Position::new)
+                .collect(Collectors.toSet());
+        return records.stream()
+                .filter(record -> kept.contains(new Position(record)))
+                .toList();
+    }
+
+    private record Position(TopicPartition partition, long offset) {
+        Position(ConsumerRecord<?, ?> record) {
+            this(KafkaDeliveries.partitionOf(record), record.offset());
         }
     }
 
@@ -55,14 +78,14 @@ final class KafkaBatchListener extends AbstractDelegatingMessageListenerAdapter<
             @Nullable Acknowledgment acknowledgment,
             @Nullable Consumer<?, ?> consumer) {
         if (!delegate.wantsPollResult()) {
-            // A record filter removes from the list.
+            // A listener may change its list.
             delegate.onMessage(new ArrayList<>(due), acknowledgment, consumer);
             return;
         }
         Map<TopicPartition, List<ConsumerRecord<Object, Object>>> byPartition = new LinkedHashMap<>();
         for (ConsumerRecord<Object, Object> record : due) {
             byPartition
-                    .computeIfAbsent(new TopicPartition(record.topic(), record.partition()), first -> new ArrayList<>())
+                    .computeIfAbsent(KafkaDeliveries.partitionOf(record), first -> new ArrayList<>())
                     .add(record);
         }
         delegate.onMessage(new ConsumerRecords<>(byPartition), acknowledgment, (Consumer<Object, Object>) consumer);

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.kafka.config.KafkaListenerContainerFactory;
@@ -33,6 +34,8 @@ import org.springframework.kafka.listener.MessageListenerContainer;
 import org.springframework.kafka.listener.adapter.AbstractFilteringMessageListener;
 import org.springframework.kafka.listener.adapter.KafkaBackoffAwareMessageListenerAdapter;
 import org.springframework.kafka.listener.adapter.MessagingMessageListenerAdapter;
+import org.springframework.kafka.listener.adapter.RecordFilterStrategy;
+import org.springframework.messaging.handler.annotation.SendTo;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.backoff.FixedBackOff;
@@ -79,7 +82,10 @@ final class KafkaContainers extends KafkaListenerEndpointRegistry {
                     refuseIf(
                             places.stream().anyMatch(place -> AnnotatedElementUtils.hasAnnotation(place, Async.class)),
                             "with @Async, a record would count as done before its work is");
-                    wrap((AbstractMessageListenerContainer<?, ?>) container, annotation);
+                    refuseIf(
+                            places.stream().anyMatch(place -> AnnotatedElementUtils.hasAnnotation(place, SendTo.class)),
+                            "with @SendTo, a record would count as done before its result is sent. Send it in the listener, and wait for that.");
+                    wrap((AbstractMessageListenerContainer<?, ?>) container, listener, annotation);
                 }
             } catch (IllegalArgumentException | IllegalStateException e) {
                 throw new IllegalStateException("@Deduplicate on " + places.get(0) + ": " + e.getMessage(), e);
@@ -89,11 +95,20 @@ final class KafkaContainers extends KafkaListenerEndpointRegistry {
     }
 
     @SuppressWarnings("unchecked") // The wrappers never look at a record's key or value.
-    private void wrap(AbstractMessageListenerContainer<?, ?> container, Deduplicate annotation) {
+    private void wrap(
+            AbstractMessageListenerContainer<?, ?> container, KafkaListenerEndpoint endpoint, Deduplicate annotation) {
         ContainerProperties properties = container.getContainerProperties();
         // The container puts its advice around whatever listener it is given.
         Object own = Objects.requireNonNullElse(
                 AopProxyUtils.getSingletonTarget(properties.getMessageListener()), properties.getMessageListener());
+        // The record filter must come first, or the key of a record that it discards would hide a later one that it
+        // keeps.
+        RecordFilterStrategy<Object, Object> filter = record -> false;
+        if (own instanceof AbstractFilteringMessageListener<?, ?, ?> filtering) {
+            filter = (RecordFilterStrategy<Object, Object>)
+                    Objects.requireNonNull(field(filtering, "recordFilterStrategy"));
+            own = filtering.getDelegate();
+        }
         List<Object> chain = Stream.iterate(own, Objects::nonNull, KafkaContainers::delegateOf)
                 .toList();
         if (!(chain.get(chain.size() - 1) instanceof MessagingMessageListenerAdapter<?, ?> adapter)) {
@@ -101,6 +116,10 @@ final class KafkaContainers extends KafkaListenerEndpointRegistry {
                     + own.getClass().getName());
         }
         requireFit(properties, adapter, chain);
+        refuseIf(
+                field(endpoint, "errorHandler") != null
+                        || (own instanceof BatchMessageListener && field(endpoint, "batchToRecordAdapter") != null),
+                "its errorHandler or BatchToRecordAdapter would hide a failure, and the record would count as done. Give the container factory a CommonErrorHandler instead.");
         refuseIf(!annotation.instance().isEmpty(), "instance is for RocketMQ's broadcasts; leave it out");
         String group = Objects.requireNonNullElse(
                 container.getGroupId(), properties.getKafkaConsumerProperties().getProperty("group.id", ""));
@@ -114,19 +133,14 @@ final class KafkaContainers extends KafkaListenerEndpointRegistry {
                 dedup, reader, annotation.whenNoKey() == NoKey.FAIL, settings.busyWait(annotation), LOG);
         AckMode mode = properties.getAckMode();
         boolean manual = mode == AckMode.MANUAL || mode == AckMode.MANUAL_IMMEDIATE;
-        KafkaDeliveries deliveries = new KafkaDeliveries(
-                dedup,
-                policy,
-                reader,
-                manual,
-                chain.stream().anyMatch(AbstractFilteringMessageListener.class::isInstance));
+        KafkaDeliveries deliveries = new KafkaDeliveries(dedup, policy, reader, manual);
         if (!manual) {
             properties.setAckMode(mode == AckMode.RECORD ? AckMode.MANUAL_IMMEDIATE : AckMode.MANUAL);
         }
         properties.setMessageListener(
                 own instanceof BatchMessageListener<?, ?>
-                        ? new KafkaBatchListener((BatchMessageListener<Object, Object>) own, deliveries)
-                        : new KafkaRecordListener((MessageListener<Object, Object>) own, deliveries));
+                        ? new KafkaBatchListener((BatchMessageListener<Object, Object>) own, filter, deliveries)
+                        : new KafkaRecordListener((MessageListener<Object, Object>) own, filter, deliveries));
         if (container.getCommonErrorHandler() == null) {
             container.setCommonErrorHandler(retryForEver());
         }
@@ -137,6 +151,11 @@ final class KafkaContainers extends KafkaListenerEndpointRegistry {
         for (ListenerObserver observer : observers) {
             observer.observe(name, policy);
         }
+    }
+
+    /** spring-kafka has no public getter for these. */
+    private static @Nullable Object field(Object owner, String name) {
+        return new DirectFieldAccessor(owner).getPropertyValue(name);
     }
 
     private static @Nullable Object delegateOf(Object listener) {

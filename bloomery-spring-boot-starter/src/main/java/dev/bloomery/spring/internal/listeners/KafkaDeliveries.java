@@ -7,27 +7,28 @@ import dev.bloomery.dedup.internal.delivery.Delivery;
 import dev.bloomery.dedup.internal.delivery.DeliveryPolicy;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.springframework.kafka.support.Acknowledgment;
 
-/**
- * What record listeners and batch listeners share.
- *
- * @param manual whether the application's listener acknowledges by hand
- * @param filtered whether a record filter stands before that listener
- */
-record KafkaDeliveries(
-        Deduplicator dedup,
-        DeliveryPolicy<ConsumerRecord<Object, Object>> policy,
-        KafkaReader reader,
-        boolean manual,
-        boolean filtered) {
+/** What record listeners and batch listeners share. Thread-safe. */
+final class KafkaDeliveries {
     private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+    private final Deduplicator dedup;
+    private final DeliveryPolicy<ConsumerRecord<Object, Object>> policy;
+    private final KafkaReader reader;
+    private final boolean manual;
+
+    /** For each partition, the offset of the last record that was left unsettled. */
+    private final Map<TopicPartition, Long> retried = new ConcurrentHashMap<>();
 
     /** Calls the application's listener. */
     interface Listener extends BiConsumer<List<ConsumerRecord<Object, Object>>, @Nullable Acknowledgment> {}
@@ -37,9 +38,26 @@ record KafkaDeliveries(
      *
      * @param failure null if the record is to come again after {@code sleep}, without using up a retry
      */
-    record Unsettled(int index, @Nullable Throwable failure, Duration sleep) {}
+    record Unsettled(
+            ConsumerRecord<Object, Object> record, @Nullable Throwable failure, Duration sleep) {}
 
-    /** Returns null if all records are settled. It passes them on together, and one by one only if that fails. */
+    /** {@code manual} says whether the application's listener acknowledges by hand. */
+    KafkaDeliveries(
+            Deduplicator dedup,
+            DeliveryPolicy<ConsumerRecord<Object, Object>> policy,
+            KafkaReader reader,
+            boolean manual) {
+        this.dedup = dedup;
+        this.policy = policy;
+        this.reader = reader;
+        this.manual = manual;
+    }
+
+    static TopicPartition partitionOf(ConsumerRecord<?, ?> record) {
+        return new TopicPartition(record.topic(), record.partition());
+    }
+
+    /** Returns null if all records are settled. */
     @Nullable
     Unsettled handle(
             List<ConsumerRecord<Object, Object>> records, @Nullable Consumer<?, ?> consumer, Listener listener) {
@@ -49,30 +67,25 @@ record KafkaDeliveries(
             last[0] = new DeferredAcknowledgment(due.size());
             listener.accept(due, manual ? last[0] : null);
             if (manual) {
-                last[0].requireDone(filtered);
+                last[0].requireDone();
             }
         });
-        for (int from = 0; from < records.size(); from += Deduplicator.MAX_BATCH) {
-            var part = records.subList(from, Math.min(records.size(), from + Deduplicator.MAX_BATCH));
-            if (part.size() > 1 && policy.handleTogether(part, job)) {
-                continue;
-            }
-            List<Delivery<ConsumerRecord<Object, Object>>> rest = policy.handleInOrder(part, job.single());
-            if (!rest.isEmpty()) {
-                return unsettled(from + part.size() - rest.size(), rest.get(0).failure(), last[0].sleep());
-            }
+        List<Delivery<ConsumerRecord<Object, Object>>> rest = policy.handleInBatches(
+                records, job, record -> retried.getOrDefault(partitionOf(record), -1L) == record.offset());
+        if (rest.isEmpty()) {
+            return null;
         }
-        return null;
-    }
-
-    private static Unsettled unsettled(int index, @Nullable Throwable failure, @Nullable Duration sleep) {
+        ConsumerRecord<Object, Object> first = rest.get(0).message;
+        Throwable failure = rest.get(0).failure();
+        Duration sleep = last[0].sleep();
+        retried.put(partitionOf(first), first.offset());
         if (failure instanceof Declined && sleep != null) {
-            return new Unsettled(index, null, sleep);
+            return new Unsettled(first, null, sleep);
         }
         if (failure == null) {
             // A sleep in the container would last until its next poll times out, which takes seconds.
             LockSupport.parkNanos(PAUSE_NANOS);
         }
-        return new Unsettled(index, failure, Duration.ZERO);
+        return new Unsettled(first, failure, Duration.ZERO);
     }
 }
