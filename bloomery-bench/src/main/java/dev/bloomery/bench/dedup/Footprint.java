@@ -12,23 +12,23 @@ import java.util.Objects;
 
 /** Redis's memory for one window's keys. An even flow keeps up to a quarter more in the filter, so that is shown too. */
 final class Footprint {
-    private static final int KEYS = 5_000_000;
+    private static final int KEYS = 1_000_000;
     private static final int BATCH = 5000;
     private static final double RATE = 1e-9;
 
     private Footprint() {}
 
     static void run() throws Exception {
-        System.out.println("| Redis memory | MB | Share of `SET NX` |\n|---|--:|--:|");
+        System.out.println("| Redis memory | MB | Share |\n|---|--:|--:|");
         long plain;
         try (PlainRedis redis = new PlainRedis()) {
             long empty = redis.usedMemory();
             Messages messages = new Messages(0);
             for (int sent = 0; sent < KEYS; sent += BATCH) {
-                redis.setNx(messages.next(BATCH));
+                redis.claimThenSet(messages.next(BATCH));
             }
             plain = settled(redis) - empty;
-            print("`SET NX EX`, 5 M keys", plain, plain);
+            print("`SET NX`, then `SET`, 1 M keys", plain, plain);
         }
         try (PlainRedis redis = new PlainRedis()) {
             long empty = redis.usedMemory();
@@ -37,9 +37,9 @@ final class Footprint {
             try (Memory.Warming keys = Objects.requireNonNull(filter.tend(Duration.ZERO))) {
                 Messages messages = new Messages(0);
                 put(keys, messages, KEYS);
-                print("filter only at 1e-9, 5 M keys", redis.usedMemory() - empty, plain);
+                print("filter only at 1e-9, 1 M keys", redis.usedMemory() - empty, plain);
                 put(keys, messages, KEYS / 4);
-                print("the same, just before a quarter window expires (6.25 M)", redis.usedMemory() - empty, plain);
+                print("the same, just before a quarter window expires (1.25 M)", redis.usedMemory() - empty, plain);
             }
             filter.close();
             requireRemembered(redis);
