@@ -23,6 +23,8 @@
     <module>bloomery-rocketmq</module>
     <module>bloomery-rocketmq-grpc</module>
     <module>bloomery-kafka</module>
+    <module>bloomery-spark</module>
+    <module>bloomery-spark/spark-4</module>
     <module>bloomery-micrometer</module>
     <module>bloomery-spring-boot-starter</module>
     <module>bloomery-spring-boot-starter/boot-4</module>
@@ -30,6 +32,7 @@
     <module>bloomery-bench</module>
     <module>examples/rocketmq-dedup</module>
     <module>examples/shop</module>
+    <module>examples/spark-join</module>
     <module>bloomery-checks</module>
   </modules>
 

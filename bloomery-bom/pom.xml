@@ -59,6 +59,11 @@
       </dependency>
       <dependency>
         <groupId>dev.bloomery</groupId>
+        <artifactId>bloomery-spark</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bloomery</groupId>
         <artifactId>bloomery-micrometer</artifactId>
         <version>${project.version}</version>
       </dependency>

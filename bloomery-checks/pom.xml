@@ -50,6 +50,12 @@
     </dependency>
     <dependency>
       <groupId>dev.bloomery</groupId>
+      <artifactId>bloomery-spark</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bloomery</groupId>
       <artifactId>bloomery-micrometer</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -41,6 +41,10 @@
     </dependency>
     <dependency>
       <groupId>dev.bloomery</groupId>
+      <artifactId>bloomery-spark</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.bloomery</groupId>
       <artifactId>bloomery-micrometer</artifactId>
     </dependency>
     <dependency>

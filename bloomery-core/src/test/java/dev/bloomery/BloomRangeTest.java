@@ -38,7 +38,7 @@ class BloomRangeTest {
     @MethodSource("layouts")
     void rangesFilledApartMakeTheFileOfTheWholeFilter(BloomFilter.Builder<Long> builder) throws IOException {
         long[] hashes = LongStream.concat(
-                        new SplittableRandom(1).longs(20_000), LongStream.of(0, -1, Long.MIN_VALUE, Long.MAX_VALUE))
+                        new SplittableRandom(1).longs(300_000), LongStream.of(0, -1, Long.MIN_VALUE, Long.MAX_VALUE))
                 .toArray();
         BloomFilter<Long> whole = builder.build();
         Internals.table(whole).putEach(hashes, hashes.length);

@@ -35,6 +35,7 @@ class LayeringTest {
             redis,      guard dedup
             rocketmq,   dedup
             kafka,      dedup
+            spark,
             micrometer, guard dedup redis rocketmq
             spring,     guard changelog dedup redis rocketmq kafka micrometer
             cli,        guard changelog redis

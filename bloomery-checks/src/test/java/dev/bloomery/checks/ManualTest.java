@@ -20,6 +20,8 @@ class ManualTest {
     private static final String CHINESE = ".zh-CN.md";
     /** The starter's tests run this page's code. */
     private static final Page SPRING = new Page(Page.ROOT.resolve("docs/spring-boot.md"));
+    /** bloomery-spark's tests run this page's code. */
+    private static final Page SPARK = new Page(Page.ROOT.resolve("docs/spark.md"));
 
     private static final String PAGE_CODE = "// The page's code runs here.\n";
 
@@ -27,6 +29,7 @@ class ManualTest {
         return Page.all().stream()
                 .filter(page -> !page.toString().endsWith(CHINESE)
                         && !page.equals(SPRING)
+                        && !page.equals(SPARK)
                         && !page.code("java").isEmpty());
     }
 

@@ -4,7 +4,6 @@ import dev.bloomery.internal.layout.Grid;
 import dev.bloomery.internal.layout.Layout;
 import dev.bloomery.internal.layout.LineLayout;
 import dev.bloomery.internal.layout.Mixing;
-import dev.bloomery.internal.table.Table;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -13,15 +12,20 @@ import java.nio.LongBuffer;
 /**
  * One of a Bloom filter's equal ranges of sections, filled without the others. All of a key's bits lie in one section,
  * so the ranges, one after the other, are exactly the words of the whole filter. Not thread-safe.
+ *
+ * <p>Hashes wait until their section has as many bytes of them as it has of bits. Then the section is read into the
+ * CPU's cache in order, and they are all set. That takes twice the memory, and saves a cache miss for each key.
  */
 public final class BloomRange {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final int LINE_BYTES = Grid.LINE_WORDS * Long.BYTES;
 
     private final Layout layout;
+    private final int firstSection;
     private final int firstLine;
     private final byte[] bytes;
-    private final long[] batch = new long[Table.BATCH];
+    private final long[][] waiting;
+    private final int[] waitingCounts;
 
     /** Where the result of reading ahead goes, so that the compiler must keep the reads. */
     @SuppressWarnings("UnusedVariable")
@@ -29,14 +33,17 @@ public final class BloomRange {
 
     /** {@code ranges} is a power of two, at most the number of sections, and large enough for a range under 2 GiB. */
     public BloomRange(Layout layout, int range, int ranges) {
-        if (layout.grid().sections() % ranges != 0) {
-            throw new IllegalArgumentException(
-                    layout.grid().sections() + " sections do not divide into " + ranges + " ranges");
+        Grid grid = layout.grid();
+        if (grid.sections() % ranges != 0) {
+            throw new IllegalArgumentException(grid.sections() + " sections do not divide into " + ranges + " ranges");
         }
-        int lines = layout.grid().lines() / ranges;
+        int sections = grid.sections() / ranges;
         this.layout = layout;
-        this.firstLine = range * lines;
-        this.bytes = new byte[Math.multiplyExact(lines, LINE_BYTES)];
+        this.firstSection = range * sections;
+        this.firstLine = firstSection * grid.sectionLines();
+        this.bytes = new byte[Math.multiplyExact(sections * grid.sectionLines(), LINE_BYTES)];
+        this.waiting = new long[sections][grid.sectionLines() * Grid.LINE_WORDS];
+        this.waitingCounts = new int[sections];
     }
 
     /** The range that holds the bits of a hash, in every layout. */
@@ -47,30 +54,39 @@ public final class BloomRange {
     /** Puts the hashes that remain in the buffer. All must belong to this range. */
     public void putEach(LongBuffer hashes) {
         while (hashes.hasRemaining()) {
-            int count = Math.min(hashes.remaining(), batch.length);
-            hashes.get(batch, 0, count);
-            if (layout instanceof LineLayout lines) {
-                setLines(lines, count);
-            } else {
-                setProbes(count);
+            long hash = hashes.get();
+            int section = layout.section(hash) - firstSection;
+            long[] queue = waiting[section];
+            queue[waitingCounts[section]++] = hash;
+            if (waitingCounts[section] == queue.length) {
+                setWaiting(section);
             }
         }
     }
 
-    private void setLines(LineLayout lines, int count) {
-        // A loop that only reads makes the cache misses overlap.
+    private void setWaiting(int section) {
+        int sectionBytes = bytes.length / waiting.length;
         int sum = 0;
-        for (int i = 0; i < count; i++) {
-            sum += bytes[(lines.firstLine(batch[i]) - firstLine) * LINE_BYTES];
+        for (int at = section * sectionBytes; at < (section + 1) * sectionBytes; at += LINE_BYTES) {
+            sum += bytes[at];
         }
         sink = sum;
+        if (layout instanceof LineLayout lines) {
+            setLines(lines, waiting[section], waitingCounts[section]);
+        } else {
+            setProbes(waiting[section], waitingCounts[section]);
+        }
+        waitingCounts[section] = 0;
+    }
+
+    private void setLines(LineLayout lines, long[] hashes, int count) {
         for (int i = 0; i < count; i++) {
-            setLine(lines.firstLine(batch[i]), batch[i]);
+            setLine(lines.firstLine(hashes[i]), hashes[i]);
         }
         for (int n = 1; n < lines.linesPerKey(); n++) {
             for (int i = 0; i < count; i++) {
-                long source = LineLayout.source(batch[i], n);
-                setLine(lines.laterLine(batch[i], source), source);
+                long source = LineLayout.source(hashes[i], n);
+                setLine(lines.laterLine(hashes[i], source), source);
             }
         }
     }
@@ -84,18 +100,21 @@ public final class BloomRange {
         }
     }
 
-    private void setProbes(int count) {
+    private void setProbes(long[] hashes, int count) {
         long firstBit = (long) firstLine * Grid.LINE_BITS;
         for (int probe = 0; probe < layout.probes(); probe++) {
             for (int i = 0; i < count; i++) {
-                long bit = layout.position(batch[i], probe) - firstBit;
+                long bit = layout.position(hashes[i], probe) - firstBit;
                 bytes[(int) (bit >>> 3)] |= (byte) (1 << (bit & 7));
             }
         }
     }
 
-    /** This range as a file stores it. The array is not copied. */
+    /** This range as a file stores it, with every hash that was put. The array is not copied. */
     public byte[] bytes() {
+        for (int section = 0; section < waiting.length; section++) {
+            setWaiting(section);
+        }
         return bytes;
     }
 }
