@@ -309,9 +309,11 @@ class FollowingTest {
         start(builder());
         GuardedReader<Object, String> byName =
                 table.column("name").reader("user", ValueCache.inProcess(100, Duration.ofHours(1)));
-        Consumer<String> cache = value ->
-                Waits.until(() -> byName.get("ada", key -> Optional.of(value)).isPresent()
-                        && byName.get("ada", key -> Optional.empty()).equals(Optional.of(value)));
+        Consumer<String> cache = value -> Waits.until(() -> {
+            long hits = table.column("name").stats().cacheHits();
+            return byName.get("ada", key -> Optional.of(value)).equals(Optional.of(value))
+                    && table.column("name").stats().cacheHits() > hits;
+        });
 
         cache.accept("first");
         log.log(row(1L, "ada"), row(1L, "ada"));

@@ -231,8 +231,9 @@ class ManyProcessesTest {
 
             Service.until(() -> codes.get(1L, id -> reader.select("id", id)).equals(Optional.of(code)));
         }
+        long before = reader.ids.stats().cacheHits();
         Service.until(() -> codes.get(2L, id -> reader.select("id", id)).isPresent()
-                && codes.get(2L, id -> Optional.empty()).isPresent());
+                && reader.ids.stats().cacheHits() > before);
         reader.ids.write(2L, () -> reader.execute("UPDATE items SET code = 'mine' WHERE id = 2"));
         assertThat(codes.get(2L, id -> reader.select("id", id))).contains("mine");
     }
