@@ -78,8 +78,9 @@ class Segment(NamedTuple):
 
     def positions(self, h):
         if self.layout == TWO_WORDS:
-            first = scale(h, 8 * self.size)
-            for word, mask in (first, h >> 2 & 1023), (first ^ 4 + (h & 3), h >> 12 & 1023):
+            x = h ^ h >> 28 ^ h >> 56
+            first = (x >> 28) * self.size >> 33
+            for word, mask in (first, x >> 2 & 1023), (first ^ 4 + (x & 3), x >> 12 & 1023):
                 yield from (64 * word + (mask + bit) % 64 for bit in (0, *PATTERNS[mask // 64]))
             return
         sections = 1

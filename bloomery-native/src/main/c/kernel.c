@@ -205,24 +205,25 @@ static inline uint8_t set_word(uint64_t address, const uint64_t *bits) {
 /* A copy of the core's Masks, made once when the library is loaded. */
 static uint64_t masks[1024];
 
-static inline void first_words(const struct round *round, uint64_t *keys, uint64_t *places, uint64_t *hashes) {
+static inline void first_words(const struct round *round, uint64_t *keys, uint64_t *places, uint64_t *sources) {
     for (size_t i = 0; i < GROUP; i++) {
-        hashes[i] = hash_of(round, &keys[i]);
-        places[i] = round->origin + scale(hashes[i], round->lines * 8) * 8;
+        uint64_t hash = hash_of(round, &keys[i]);
+        sources[i] = hash ^ hash >> 28 ^ hash >> 56;
+        places[i] = round->origin + ((sources[i] >> 28) * round->lines >> 33) * 8;
     }
 }
 
-static inline uint8_t both_words(uint64_t first, uint64_t hash, visit_fn *visit) {
-    uint64_t second = first ^ (4 | hash % 4) * 8;
-    return visit(first, &masks[(hash >> 2) % 1024]) & visit(second, &masks[(hash >> 12) % 1024]);
+static inline uint8_t both_words(uint64_t first, uint64_t source, visit_fn *visit) {
+    uint64_t second = first ^ (4 | source % 4) * 8;
+    return visit(first, &masks[(source >> 2) % 1024]) & visit(second, &masks[(source >> 12) % 1024]);
 }
 
-static inline uint8_t test_words(uint64_t address, const uint64_t *hash) {
-    return both_words(address, *hash, test_word);
+static inline uint8_t test_words(uint64_t address, const uint64_t *source) {
+    return both_words(address, *source, test_word);
 }
 
-static inline uint8_t set_words(uint64_t address, const uint64_t *hash) {
-    return both_words(address, *hash, set_word);
+static inline uint8_t set_words(uint64_t address, const uint64_t *source) {
+    return both_words(address, *source, set_word);
 }
 
 /* The loop */

@@ -45,7 +45,7 @@ public sealed class BloomFilter<T> extends LocalFilter<T> permits LongBloomFilte
     @SuppressWarnings("unchecked") // Only KeyType.longs() has that id, so T is Long.
     static <T> BloomFilter<T> of(KeyType<T> keyType, long seed, BloomTable table) {
         return keyType.id().equals(KeyType.longs().id())
-                ? (BloomFilter<T>) new LongBloomFilter(seed, table)
+                ? (BloomFilter<T>) LongBloomFilter.over(seed, table)
                 : new BloomFilter<>(keyType, seed, table);
     }
 
@@ -197,7 +197,7 @@ public sealed class BloomFilter<T> extends LocalFilter<T> permits LongBloomFilte
 
         /**
          * Makes single lookups faster with the two-word layout, for up to 1.15 times the memory of a textbook Bloom
-         * filter. Where that is too little to keep the rate, as below about 0.5% or in a small filter, the default layout
+         * filter. Where that is too little to keep the rate, as at 0.1% or in a small filter, the default layout
          * is used; {@link #plan} shows which. Filters of different layouts cannot be merged.
          *
          * @throws IllegalStateException if {@link #leastMemory} is set

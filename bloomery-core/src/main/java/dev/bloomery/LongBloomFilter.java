@@ -1,6 +1,7 @@
 package dev.bloomery;
 
 import dev.bloomery.internal.kernel.BitArray;
+import dev.bloomery.internal.kernel.TwoWordArray;
 import dev.bloomery.internal.key.LongHash;
 import dev.bloomery.internal.kind.bloom.BloomTable;
 import dev.bloomery.internal.kind.bloom.BulkWriter;
@@ -11,15 +12,20 @@ import java.nio.file.Path;
 import java.util.stream.IntStream;
 
 /** A {@code BloomFilter<Long>} that also takes its keys unboxed, and then allocates nothing. */
-public final class LongBloomFilter extends BloomFilter<Long> {
+public sealed class LongBloomFilter extends BloomFilter<Long> permits TwoWordLongFilter {
     // A single lookup is short enough for each load on its way to the bits to show.
-    private final long mask;
+    final long mask;
     private final BitArray bits;
 
     LongBloomFilter(long seed, BloomTable table) {
         super(KeyType.longs(), seed, table);
         this.mask = LongHash.mask(seed);
         this.bits = table.bits();
+    }
+
+    static LongBloomFilter over(long seed, BloomTable table) {
+        long[] twoWords = TwoWordArray.arrayOf(table.bits());
+        return twoWords == null ? new LongBloomFilter(seed, table) : new TwoWordLongFilter(seed, table, twoWords);
     }
 
     /** Creates a filter as {@link BloomFilter#create} does. */

@@ -4,6 +4,7 @@ import dev.bloomery.BloomFilter;
 import dev.bloomery.CuckooFilter;
 import dev.bloomery.KeyType;
 import dev.bloomery.LocalFilter;
+import dev.bloomery.StaticFilter;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,7 +56,8 @@ final class ShapeStudy {
     }
 
     static void run(Report report) {
-        report.table(List.of("Keys", "Bloom, 1%", "Bloom, 1e-4", "Least memory, 1%", "Cuckoo, 1%"));
+        report.table(List.of(
+                "Keys", "Bloom, 1%", "Bloom, 1e-4", "Two words, 1%", "Least memory, 1%", "Cuckoo, 1%", "Static, 1%"));
         SHAPES.forEach(shape -> measure(report, shape));
     }
 
@@ -65,13 +67,20 @@ final class ShapeStudy {
                 BloomFilter.create(shape.type(), KEYS, 1e-4),
                 BloomFilter.builder(shape.type())
                         .expectedKeys(KEYS)
+                        .fastestLookups()
+                        .build(),
+                BloomFilter.builder(shape.type())
+                        .expectedKeys(KEYS)
                         .leastMemory()
                         .build(),
-                CuckooFilter.create(shape.type(), KEYS, 0.01));
+                CuckooFilter.create(shape.type(), KEYS, 0.01),
+                StaticFilter.create(shape.type(), new Series<>(shape.keys(), 0, KEYS), 0.01));
         List<String> row = new ArrayList<>(List.of(shape.name()));
         for (LocalFilter<T> filter : filters) {
             Series<T> present = new Series<>(shape.keys(), 0, KEYS);
-            filter.putEach(present);
+            if (!(filter instanceof StaticFilter)) {
+                filter.putEach(present);
+            }
             Sample.requireAll(filter, present);
             long hits = Sample.count(filter.mightContainEach(new Series<>(shape.keys(), KEYS, KEYS + PROBES)));
             row.add(report.judged(new Sample(hits, PROBES), filter.stats().fpp()));

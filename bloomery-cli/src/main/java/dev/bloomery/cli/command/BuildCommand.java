@@ -56,7 +56,7 @@ public final class BuildCommand implements Callable<Integer> {
     static final double DEFAULT_FPP = 0.01;
     static final String FPP_HELP = "The false-positive rate to stay under, such as 0.001 or 0.1%%. Default: 0.01.";
     static final String FASTEST_HELP = "Give a bloom filter the layout with the fastest single lookups, if it keeps the"
-            + " rate in about 7%% more memory.";
+            + " rate in a little more memory.";
 
     /** The values of {@code --kind}. */
     enum Kind {

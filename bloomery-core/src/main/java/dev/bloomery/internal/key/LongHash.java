@@ -19,10 +19,14 @@ public final class LongHash {
     }
 
     public static long hash(long key, long mask) {
+        long x = beforeLastStep(key, mask);
+        return x ^ (x >>> 28);
+    }
+
+    public static long beforeLastStep(long key, long mask) {
         long x = Long.rotateLeft(key, 32) ^ mask;
         x = (x ^ Long.rotateLeft(x, 49) ^ Long.rotateLeft(x, 24)) * PRIME;
-        x = (x ^ ((x >>> 35) + Long.BYTES)) * PRIME;
-        return x ^ (x >>> 28);
+        return (x ^ ((x >>> 35) + Long.BYTES)) * PRIME;
     }
 
     /** Hashes as many keys from {@code from} up to {@code end} as fit into {@code hashes}, and returns their number. */

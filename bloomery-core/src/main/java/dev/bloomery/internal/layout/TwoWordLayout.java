@@ -12,7 +12,7 @@ import dev.bloomery.internal.store.Words;
  * <p>Six bits a key suit rates from about 0.5% to 10%. Lower rates need much more memory, because an absent key passes a
  * word in which any key has its mask. {@link TwoWordError} has the formula.
  *
- * <p>The top 31 bits of the hash pick the first word, and the low 22 everything else, so the choices are independent.
+ * <p>The top 36 bits of the {@link #source} pick the first word, and the low 22 everything else, so the choices are independent.
  */
 public final class TwoWordLayout extends Layout {
     public static final int CODE = 5;
@@ -28,29 +28,38 @@ public final class TwoWordLayout extends Layout {
         return new TwoWordLayout(storedGrid(stored));
     }
 
-    /** Any of the filter's words. It lies in the key's section, because both go by the hash's top bits. */
-    public static int firstWord(long hash, long words) {
-        return (int) Mixing.scale(hash, words);
+    /**
+     * The value from which a key's words and masks are taken. This undoes the last step of XXH3 for eight bytes, so that
+     * a lookup of a long can leave out both. The top 28 bits stay, and with them the section.
+     */
+    public static long source(long hash) {
+        return hash ^ (hash >>> 28) ^ (hash >>> 56);
+    }
+
+    /** Any of the filter's words. There are under 2^28 lines, so the product fits 64 bits. */
+    public static long firstWord(long source, long lines) {
+        return ((source >>> 28) * lines) >>> 33;
     }
 
     /** A word in the other half of the same line. */
-    public static int secondWord(long hash, int firstWord) {
-        return firstWord ^ (HALF | ((int) hash & (HALF - 1)));
+    public static int secondWord(long source, int firstWord) {
+        return firstWord ^ ((int) source & (HALF - 1)) ^ HALF;
     }
 
-    public static long firstMask(long hash) {
-        return Masks.get((int) hash >>> 2);
+    public static long firstMask(long source) {
+        return Masks.get((int) source >>> 2);
     }
 
-    public static long secondMask(long hash) {
-        return Masks.get((int) hash >>> 12);
+    public static long secondMask(long source) {
+        return Masks.get((int) source >>> 12);
     }
 
     @Override
     public long position(long hash, int probe) {
-        int first = firstWord(hash, words());
-        long word = probe < Masks.BITS ? first : secondWord(hash, first);
-        long mask = probe < Masks.BITS ? firstMask(hash) : secondMask(hash);
+        long source = source(hash);
+        int first = (int) firstWord(source, lines);
+        long word = probe < Masks.BITS ? first : secondWord(source, first);
+        long mask = probe < Masks.BITS ? firstMask(source) : secondMask(source);
         for (int skipped = 0; skipped < probe % Masks.BITS; skipped++) {
             mask &= mask - 1;
         }

@@ -1,6 +1,10 @@
 package dev.bloomery.internal.kind.fuse;
 
-import dev.bloomery.internal.kernel.BitArray;
+import static dev.bloomery.internal.kind.fuse.Slots.BATCH;
+import static dev.bloomery.internal.kind.fuse.Slots.FIRST;
+import static dev.bloomery.internal.kind.fuse.Slots.SECOND;
+import static dev.bloomery.internal.kind.fuse.Slots.THIRD;
+
 import dev.bloomery.internal.key.LongHash;
 import dev.bloomery.internal.store.Words;
 import dev.bloomery.internal.table.Segment;
@@ -9,15 +13,11 @@ import java.util.Arrays;
 /**
  * Lookups in a static filter.
  *
- * <p>A batch first works out where its keys' slots lie, in loops that are small and plain enough for the JIT compiler to
- * vectorise: on Java 17, any two of them together are too large. In a large filter it then only reads those places, so
- * that the CPU has as many cache misses under way as it can hold. Last, it compares.
+ * <p>A batch first works out where its keys' slots lie, and then reads them. The first part is split into loops that are
+ * small enough for the JIT compiler to vectorise. Joined, they take several times as long on Java 17.
  */
 public final class FuseLookup {
-    /** Keys at a time: the four working arrays fill half of a 32 KiB L1 cache. */
-    private static final int STAGE = 512;
-
-    private static final ThreadLocal<long[][]> SCRATCH = ThreadLocal.withInitial(() -> new long[4][STAGE]);
+    private static final ThreadLocal<long[]> SCRATCH = ThreadLocal.withInitial(() -> new long[THIRD + BATCH]);
 
     private final long[] shards;
     private final int shardShift;
@@ -25,11 +25,6 @@ public final class FuseLookup {
     private final int width;
     private final Slots slots;
     private final boolean empty;
-    private final boolean cached;
-
-    /** Where the result of prefetching goes, so that the compiler must keep the reads. */
-    @SuppressWarnings("UnusedVariable")
-    private long sink;
 
     FuseLookup(Segment list, Segment slots) {
         ShardShape listShape = (ShardShape) list.info().shape();
@@ -41,7 +36,6 @@ public final class FuseLookup {
         this.width = shape.width();
         this.slots = Slots.over(slots.words(), width);
         this.empty = slots.info().count() == 0;
-        this.cached = shape.words() <= BitArray.CACHED_WORDS;
         requireShardsToFill(shape.slots());
     }
 
@@ -69,92 +63,90 @@ public final class FuseLookup {
 
     public boolean contains(long hash) {
         long shard = shards[(int) (hash >>> 1 >>> shardShift)];
-        long source = Shard.source(Shard.seeded(hash, shard));
+        long source = Shard.source(hash + Shard.offset(shard));
         long first = Shard.firstSlot(source, shard, blockBits);
-        long second = Shard.secondSlot(source, first, 1L << blockBits);
-        long third = Shard.thirdSlot(source, first, 1L << blockBits);
-        return !empty && slots.xor(first * width, second * width, third * width) == Shard.fingerprint(source, width);
+        long found = slots.xor(
+                Slots.place(first, width),
+                Slots.place(Shard.secondSlot(source, first, 1L << blockBits), width),
+                Slots.place(Shard.thirdSlot(source, first, 1L << blockBits), width));
+        return !empty && found == Shard.fingerprint(source, width);
     }
 
     void containsEach(long[] hashes, int count, boolean[] answers) {
-        long[][] scratch = SCRATCH.get();
+        long[] batch = SCRATCH.get();
         for (int from = 0, length; from < count; from += length) {
-            length = Math.min(count - from, STAGE);
-            System.arraycopy(hashes, from, scratch[0], 0, length);
-            containsStage(scratch, length, answers, from);
+            length = Math.min(count - from, BATCH);
+            System.arraycopy(hashes, from, batch, 0, length);
+            containsBatch(batch, length, answers, from);
         }
     }
 
     /** Answers any number of long keys, which it hashes with {@link LongHash}. */
     public void containsLongs(long[] keys, long mask, boolean[] answers) {
-        long[][] scratch = SCRATCH.get();
+        long[] batch = SCRATCH.get();
         for (int from = 0, length; from < keys.length; from += length) {
-            length = LongHash.hashNext(keys, from, keys.length, mask, scratch[0]);
-            containsStage(scratch, length, answers, from);
+            length = LongHash.hashNext(keys, from, from + Math.min(keys.length - from, BATCH), mask, batch);
+            containsBatch(batch, length, answers, from);
         }
     }
 
-    /** Takes the hashes from the first working array. */
-    private void containsStage(long[][] scratch, int count, boolean[] answers, int at) {
+    /** The batch starts with the hashes. Each is replaced by its source, and then by its fingerprint. */
+    private void containsBatch(long[] batch, int count, boolean[] answers, int at) {
         if (empty) {
             Arrays.fill(answers, at, at + count, false);
             return;
         }
-        long[] sources = scratch[0];
-        long[] first = scratch[1];
-        long[] second = scratch[2];
-        long[] third = scratch[3];
-        findShards(sources, first, count);
-        findSlots(sources, first, second, third, count);
-        if (!cached) {
-            keep(slots.prefetch(first, count) + slots.prefetch(second, count) + slots.prefetch(third, count));
-        }
-        slots.compare(first, second, third, sources, count, answers, at);
-    }
-
-    private void findShards(long[] hashes, long[] found, int count) {
-        long[] shards = this.shards;
         if (shards.length == 1) {
-            Arrays.fill(found, 0, count, shards[0]);
-            return;
+            findFirstSlots(batch, count, shards[0]);
+        } else {
+            findFirstSlots(batch, count);
         }
-        int shift = shardShift + 1;
+        findPlaces(batch, count);
+        slots.compare(batch, count, answers, at);
+    }
+
+    private void findFirstSlots(long[] batch, int count, long shard) {
+        int blockBits = this.blockBits;
+        long offset = Shard.offset(shard);
         for (int i = 0; i < count; i++) {
-            found[i] = shards[(int) (hashes[i] >>> shift)];
+            batch[i] = Shard.source(batch[i] + offset);
+        }
+        for (int i = 0; i < count; i++) {
+            batch[FIRST + i] = Shard.firstSlot(batch[i], shard, blockBits);
         }
     }
 
-    /** Turns hashes into fingerprints, and the shards in {@code first} into the first bits of the three slots. */
-    private void findSlots(long[] sources, long[] first, long[] second, long[] third, int count) {
+    private void findFirstSlots(long[] batch, int count) {
+        long[] shards = this.shards;
+        int shift = shardShift + 1;
         int blockBits = this.blockBits;
+        for (int i = 0; i < count; i++) {
+            batch[FIRST + i] = shards[(int) (batch[i] >>> shift)];
+        }
+        for (int i = 0; i < count; i++) {
+            batch[i] += Shard.offset(batch[FIRST + i]);
+        }
+        for (int i = 0; i < count; i++) {
+            batch[i] = Shard.source(batch[i]);
+        }
+        for (int i = 0; i < count; i++) {
+            batch[FIRST + i] = Shard.firstSlot(batch[i], batch[FIRST + i], blockBits);
+        }
+    }
+
+    private void findPlaces(long[] batch, int count) {
         long blockSlots = 1L << blockBits;
         int width = this.width;
         long slotBits = width;
         for (int i = 0; i < count; i++) {
-            sources[i] = Shard.seeded(sources[i], first[i]);
+            batch[SECOND + i] = Slots.place(Shard.secondSlot(batch[i], batch[FIRST + i], blockSlots), slotBits);
         }
         for (int i = 0; i < count; i++) {
-            sources[i] = Shard.source(sources[i]);
+            batch[THIRD + i] = Slots.place(Shard.thirdSlot(batch[i], batch[FIRST + i], blockSlots), slotBits);
         }
         for (int i = 0; i < count; i++) {
-            first[i] = Shard.firstSlot(sources[i], first[i], blockBits);
-        }
-        for (int i = 0; i < count; i++) {
-            second[i] = Shard.secondSlot(sources[i], first[i], blockSlots) * slotBits;
-        }
-        for (int i = 0; i < count; i++) {
-            third[i] = Shard.thirdSlot(sources[i], first[i], blockSlots) * slotBits;
-        }
-        for (int i = 0; i < count; i++) {
-            first[i] *= slotBits;
-            sources[i] = Shard.fingerprint(sources[i], width);
-        }
-    }
-
-    /** Makes a sum of reads look needed. It almost never writes, so threads do not fight over the field. */
-    private void keep(long sum) {
-        if (sum == 0x5EED5EED5EED5EEDL) {
-            sink = sum;
+            batch[FIRST + i] = Slots.place(batch[FIRST + i], slotBits);
+            batch[i] = Shard.fingerprint(batch[i], width);
         }
     }
 }

@@ -80,7 +80,7 @@ final class Peeler {
     /** In this order, the keys go through the slots three blocks at a time, which stay in the CPU's cache. */
     private void sortByBlock(int keys, long shard) {
         long[] hashes = slots;
-        long offset = Shard.seeded(0, shard);
+        long offset = Shard.offset(shard);
         int[] next = new int[(int) Shard.starts(shard) + 1];
         for (int i = 0; i < keys; i++) {
             hashes[i] = Shard.source(hashes[i] + offset);

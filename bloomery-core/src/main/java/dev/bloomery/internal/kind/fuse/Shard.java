@@ -31,13 +31,14 @@ final class Shard {
         return shard >>> 16 & MAX_BLOCKS;
     }
 
-    static long seeded(long hash, long shard) {
-        return hash + (shard & (SEEDS - 1)) * Mixing.GOLDEN;
+    /** What the shard's seed adds to a hash. */
+    static long offset(long shard) {
+        return (shard & (SEEDS - 1)) * Mixing.GOLDEN;
     }
 
     /** The value from which a key's slots and fingerprint are taken. Distinct hashes give distinct values. */
-    static long source(long seeded) {
-        return Mixing.remix(seeded, 0);
+    static long source(long hashPlusOffset) {
+        return Mixing.remix(hashPlusOffset, 0);
     }
 
     static long firstSlot(long source, long shard, int blockBits) {
