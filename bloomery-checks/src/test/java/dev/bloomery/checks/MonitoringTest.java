@@ -16,7 +16,6 @@ import dev.bloomery.testkit.RedisServer;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
-import java.lang.ref.Reference;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -65,7 +64,7 @@ class MonitoringTest {
             new DedupMetrics(dedup).bindTo(registry);
             new ListenerMetrics("shipping", rocket).bindTo(registry);
             scraped = registry.scrape().lines().toList();
-            Reference.reachabilityFence(rocket);
+            assertThat(rocket.stats().abandoned()).isZero(); // Its meters refer to it weakly, so it is used last.
         }
     }
 

@@ -235,13 +235,13 @@ class UnsafeSetUpsTest {
         }
 
         @GuardWrite(guard = "article")
-        public long count(Article article) {
-            return countById(article.getId());
+        public long count(Article... articles) {
+            return countById(articles[0].getId());
         }
 
         @GuardWrite(guard = "article")
-        public long countById(long id) {
-            return jdbc.update("INSERT INTO article (id) VALUES (?)", id);
+        public long countById(long number) {
+            return jdbc.update("INSERT INTO article (id) VALUES (?)", number);
         }
     }
 

@@ -51,6 +51,9 @@ public interface Source {
     /** Call this before the first scan. Only a SQL table has connections to check. */
     default void checkScansWith(ScanCheck check) {}
 
+    /** Runs the check of {@link #checkScansWith} on a connection, without a scan. */
+    default void checkServer() throws Exception {}
+
     /** About how many rows there are. */
     long count() throws Exception;
 

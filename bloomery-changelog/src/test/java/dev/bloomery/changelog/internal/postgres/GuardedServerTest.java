@@ -16,9 +16,11 @@ import dev.bloomery.testkit.TestDatabase;
 import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -133,6 +135,27 @@ class GuardedServerTest {
                         SqlServer.POSTGRESQL.shared().administration().connect()) {
             assertThatThrownBy(() -> log.requireSamePrimary(other)).hasMessageContaining("another server");
             assertThatThrownBy(() -> stream.run(position -> {})).hasMessageContaining("another server");
+        }
+    }
+
+    @Test
+    void aDataSourceThatMovesWithoutTheLogStopsTheGuardFromSayingNo() throws Exception {
+        db.execute("CREATE TABLE moving (k int PRIMARY KEY)");
+        AtomicReference<TestDatabase> target = new AtomicReference<>(db);
+        try (GuardedTable table = GuardedTable.builder(() -> target.get().connect(), "moving")
+                .columns("k")
+                .follow(logOf(db))
+                .auditBudget(0)
+                .build()) {
+            assertThat(table.awaitLive(Duration.ofMinutes(1))).isTrue();
+            target.set(SqlServer.POSTGRESQL
+                    .newDatabase()
+                    .execute("CREATE TABLE moving (k int PRIMARY KEY)", "INSERT INTO moving VALUES (1)"));
+
+            for (long began = System.nanoTime(); table.feedStats().orElseThrow().resyncs() == 0; Thread.sleep(20)) {
+                assertThat(Duration.ofNanos(System.nanoTime() - began)).isLessThan(Duration.ofMinutes(1));
+            }
+            assertThat(table.column("k").getUncached(1, Optional::of)).isPresent();
         }
     }
 

@@ -151,6 +151,11 @@ public final class SqlSource implements Source {
     }
 
     @Override
+    public void checkServer() throws SQLException {
+        primary.scan(scanCheck, transaction -> table);
+    }
+
+    @Override
     public void verify() throws SQLException {
         primary.read(TimeLimit.SMALL_QUERY, transaction -> {
             table.verify(transaction);

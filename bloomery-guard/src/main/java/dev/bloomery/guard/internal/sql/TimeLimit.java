@@ -2,6 +2,7 @@ package dev.bloomery.guard.internal.sql;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 
 /** How long a read may hold one of the threads that all guards on a database share. */
 enum TimeLimit {
@@ -24,12 +25,16 @@ enum TimeLimit {
 
     /** A connection's own, shorter limit stays. */
     ReadTransaction.Undo applyTo(Connection connection) throws SQLException {
-        int former = connection.getNetworkTimeout();
-        int millis = silenceSeconds * 1000;
-        if (former > 0 && former <= millis) {
+        try {
+            int former = connection.getNetworkTimeout();
+            int millis = silenceSeconds * 1000;
+            if (former > 0 && former <= millis) {
+                return () -> {};
+            }
+            connection.setNetworkTimeout(Runnable::run, millis);
+            return () -> connection.setNetworkTimeout(Runnable::run, former);
+        } catch (SQLFeatureNotSupportedException | UnsupportedOperationException optionalInJdbc) {
             return () -> {};
         }
-        connection.setNetworkTimeout(Runnable::run, millis);
-        return () -> connection.setNetworkTimeout(Runnable::run, former);
     }
 }

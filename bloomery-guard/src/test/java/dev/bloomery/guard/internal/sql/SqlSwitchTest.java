@@ -7,9 +7,11 @@ import dev.bloomery.guard.Databases;
 import dev.bloomery.guard.GuardSwitch;
 import dev.bloomery.testkit.SqlServer;
 import dev.bloomery.testkit.TestDatabase;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Test;
@@ -93,6 +95,21 @@ class SqlSwitchTest {
             locker.rollback();
             assertThat(storage.flips("users")).isOne();
             assertThat(pooled.getNetworkTimeout()).isZero();
+        }
+    }
+
+    @Test
+    void aConnectionNeedNotSupportNetworkTimeouts() throws Exception {
+        try (Connection real = SqlServer.POSTGRESQL.newDatabase().connect()) {
+            Connection pooled = Sources.reusing(real).open();
+            Connection plain = (Connection) Proxy.newProxyInstance(
+                    getClass().getClassLoader(), new Class<?>[] {Connection.class}, (proxy, method, arguments) -> {
+                        if (method.getName().endsWith("NetworkTimeout")) {
+                            throw new SQLFeatureNotSupportedException();
+                        }
+                        return method.invoke(pooled, arguments);
+                    });
+            assertThat(GuardSwitch.inDatabase(() -> plain, null).flips("users")).isZero();
         }
     }
 }

@@ -210,16 +210,20 @@ final class Rows {
         }
     }
 
-    /** The values of the only column that the arguments have, by their own names or by their properties. */
+    /** The values of the only column that the arguments have, by their names or their properties. Any whole number may be one. */
     private List<Object> keysAmong(@Nullable Object[] arguments) {
         String column = columns.get(0);
         Parameter[] parameters = site.declared().getParameters();
         List<Object> keys = new ArrayList<>();
         for (int i = 0; i < arguments.length; i++) {
             boolean named = parameters[i].getName().equals(camelCase(column));
-            for (Object one : arguments[i] instanceof Collection<?> many ? many : Collections.singleton(arguments[i])) {
+            for (Object one : arguments[i] instanceof Collection<?> || ObjectUtils.isArray(arguments[i])
+                    ? each(arguments[i])
+                    : Collections.singleton(arguments[i])) {
                 TypedValue found = one == null ? null : property(one, column);
-                Object key = found != null ? found.getValue() : named ? one : null;
+                Object key = found != null
+                        ? found.getValue()
+                        : named || one instanceof Long || one instanceof Integer ? one : null;
                 if (key != null && isSimple(key)) {
                     keys.add(key);
                 }

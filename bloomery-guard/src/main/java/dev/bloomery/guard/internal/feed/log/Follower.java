@@ -41,6 +41,8 @@ public final class Follower {
     private final Ticker ticker;
     private final List<LogFeed> feeds = new CopyOnWriteArrayList<>();
     private final RecurringTask task;
+    private final RecurringTask serverCheck;
+    private int serverChecks;
     /** Guards that have this follower, even if they have not been added yet. Guarded by {@link #OPEN}. */
     private int users;
 
@@ -64,6 +66,8 @@ public final class Follower {
         this.barriers = new Barriers(database, feeds, ticker);
         this.task = new TaskQueue("follower", 1, Lifecycle.LOG)
                 .task("Following " + database, Duration.ofSeconds(1), this::reconcile);
+        this.serverCheck = new TaskQueue("server-check", 1, Lifecycle.LOG)
+                .task("Checking that the data source reaches " + database, STREAM_CHECK_INTERVAL, this::checkServer);
     }
 
     /** The caller must start a {@link LogFeed} on the result, and close that in the end. */
@@ -97,6 +101,7 @@ public final class Follower {
         }
         if (closed) {
             barriers.close();
+            serverCheck.close();
             LogLeader last = leader;
             if (last != null) {
                 last.stop("the guard is closed");
@@ -168,6 +173,7 @@ public final class Follower {
         if (now - checkedAt >= STREAM_CHECK_INTERVAL.toNanos()) {
             checkedAt = now;
             current.check();
+            serverCheck.wake();
         }
         long stall = LONGEST_STALL.toNanos();
         if (now - current.activeAt() > stall
@@ -175,6 +181,18 @@ public final class Follower {
             throw new SQLException("it has delivered nothing for a minute");
         }
         return soon;
+    }
+
+    /**
+     * A proxy can move the application to a new primary while the log's address still leads to the old one. The check then ends
+     * the stream. It has its own thread, because it may wait for the application's pool.
+     */
+    private @Nullable Duration checkServer() throws Exception {
+        List<LogFeed> all = List.copyOf(feeds);
+        if (leader != null && !all.isEmpty()) {
+            all.get(Math.floorMod(serverChecks++, all.size())).guard.source().checkServer();
+        }
+        return null;
     }
 
     /** The pause also gives another process its turn, in case the fault lies with this one. */
