@@ -93,7 +93,7 @@ typedef uint64_t lanes_512 __attribute__((vector_size(64), may_alias));
 AVX2 static inline lanes_256 times(lanes_256 x, uint64_t factor) {
     __m256i cross = _mm256_mullo_epi32((__m256i) x, _mm256_set1_epi64x((long long) rotate(factor, 32)));
     __m256i high = _mm256_slli_epi64(_mm256_add_epi32(cross, _mm256_shuffle_epi32(cross, 0xB1)), 32);
-    return (lanes_256) (_mm256_mul_epu32((__m256i) x, _mm256_set1_epi64x((long long) factor)) + high);
+    return (lanes_256) _mm256_mul_epu32((__m256i) x, _mm256_set1_epi64x((long long) factor)) + (lanes_256) high;
 }
 
 AVX2 static inline void first_lines_256(

@@ -116,7 +116,7 @@ class LayeringTest {
         assertThat(CLASSES.stream()
                         .map(JavaClass::getPackageName)
                         .distinct()
-                        .filter(name -> !name.matches(".*\\.(internal|testkit)\\b.*") && !modules.showsToAll(name)))
+                        .filter(name -> !name.matches(".*\\.(internal|jni|testkit)\\b.*") && !modules.showsToAll(name)))
                 .as("export the package in its module-info.java, or move it under \"internal\"")
                 .isEmpty();
     }
@@ -176,7 +176,7 @@ class LayeringTest {
     }
 
     private static boolean isApi(JavaClass type) {
-        return !type.getPackageName().matches(".*\\.(internal|spi|cli|testkit)\\b.*");
+        return !type.getPackageName().matches(".*\\.(internal|jni|spi|cli|testkit)\\b.*");
     }
 
     private static boolean isVisible(Set<JavaModifier> modifiers) {

@@ -1,10 +1,12 @@
 package dev.bloomery.cli.store;
 
+import dev.bloomery.BloomFilter;
 import dev.bloomery.Filter;
 import dev.bloomery.FilterFile;
 import dev.bloomery.FilterFullException;
 import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
+import dev.bloomery.KeyType;
 import dev.bloomery.LocalFilter;
 import dev.bloomery.cli.keys.BatchHasher;
 import dev.bloomery.cli.keys.HashSpool;
@@ -29,6 +31,9 @@ public record FilterOnDisk(Path path, Terminal terminal, SecretOptions secret) i
     /** Lookups are faster in the heap, so a file is mapped only if it would take more than this share of it. */
     private static final double LOADED_SHARE_OF_HEAP = 0.25;
 
+    /** A smaller filter fits in the CPU cache, where the native kernel saves little. */
+    private static final long WORTH_NATIVE_BYTES = 2 << 20;
+
     /** Past this size, loading takes longer than it saves for all but the longest inputs. */
     private static final long LARGEST_LOADED = 256L << 20;
 
@@ -40,6 +45,13 @@ public record FilterOnDisk(Path path, Terminal terminal, SecretOptions secret) i
     @Override
     public Description describe() throws IOException {
         return new Description(FilterFile.describe(path), Map.of());
+    }
+
+    private Filter<?> load(KeyType<?> keyType) throws IOException {
+        boolean offHeap = Files.size(path) >= WORTH_NATIVE_BYTES
+                && header().settings().kind() == FilterKind.BLOOM
+                && BloomFilter.kernel().startsWith("native");
+        return offHeap ? BloomFilter.readOffHeap(path, keyType) : FilterFile.read(path, keyType);
     }
 
     public Header header() throws IOException {
@@ -56,9 +68,7 @@ public record FilterOnDisk(Path path, Terminal terminal, SecretOptions secret) i
     public Lookup lookup() throws IOException {
         BatchHasher hasher = hasher();
         double room = Math.min((double) LARGEST_LOADED, Runtime.getRuntime().maxMemory() * LOADED_SHARE_OF_HEAP);
-        Filter<?> filter = Files.size(path) <= room
-                ? FilterFile.read(path, hasher.keyType())
-                : FilterFile.map(path, hasher.keyType());
+        Filter<?> filter = Files.size(path) <= room ? load(hasher.keyType()) : FilterFile.map(path, hasher.keyType());
         requireSeed(filter, hasher);
         Table table = Internals.table(filter);
         return new Lookup(hasher, block -> table.mightContainEach(block.hashes, block.keys.count(), block.answers));
