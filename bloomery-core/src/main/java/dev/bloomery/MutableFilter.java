@@ -32,11 +32,11 @@ public interface MutableFilter<T> extends Filter<T> {
      * @throws FilterFullException as {@link #put} does
      */
     default boolean[] putEachReportingNew(Iterable<? extends T> keys) {
-        List<T> all = new ArrayList<>();
-        keys.forEach(all::add);
-        boolean[] isNew = new boolean[all.size()];
+        List<Boolean> answers = new ArrayList<>();
+        keys.forEach(key -> answers.add(put(key)));
+        boolean[] isNew = new boolean[answers.size()];
         for (int i = 0; i < isNew.length; i++) {
-            isNew[i] = put(all.get(i));
+            isNew[i] = answers.get(i);
         }
         return isNew;
     }

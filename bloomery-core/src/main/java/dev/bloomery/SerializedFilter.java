@@ -2,6 +2,7 @@ package dev.bloomery;
 
 import dev.bloomery.internal.format.FilterFileWriter;
 import dev.bloomery.internal.format.StoredFilter;
+import dev.bloomery.internal.kind.window.WindowTable;
 import dev.bloomery.internal.table.Table;
 import java.io.IOException;
 import java.io.InvalidObjectException;
@@ -25,6 +26,11 @@ final class SerializedFilter implements Serializable {
     private transient Filter<?> filter;
 
     SerializedFilter(Filter<?> filter, long seed, Table table) throws NotSerializableException {
+        if (table instanceof WindowTable window && !window.usesSystemClock()) {
+            throw new NotSerializableException(
+                    "A window filter with a clock of its own would come back on the system clock, and could"
+                            + " then say no to its keys. Use writeTo, and give the clock to WindowFilter.readFrom");
+        }
         this.keys = KeyRecipe.of(filter.keyType());
         this.seed = seed;
         this.table = table;

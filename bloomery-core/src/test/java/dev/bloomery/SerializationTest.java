@@ -127,6 +127,14 @@ class SerializationTest {
         assertRefused(Keys.COMPOSITE.type(), "\"all-fields\" is not Serializable", "BiConsumer");
     }
 
+    @Test
+    void aWindowOnAnotherClockIsRefused() {
+        assertThatExceptionOfType(NotSerializableException.class)
+                .isThrownBy(() ->
+                        serialized(Variant.WINDOW.builder(KeyType.longs(), 10).build()))
+                .withMessageContaining("clock of its own");
+    }
+
     private static void assertRefused(KeyType<?> keyType, String... words) {
         assertThatExceptionOfType(NotSerializableException.class)
                 .isThrownBy(() -> serialized(BloomFilter.create(keyType, 10, 0.01)))

@@ -28,7 +28,8 @@ import java.util.concurrent.ForkJoinPool;
  * <p>Lookups never throw because of Redis: they give {@link Answer#UNKNOWN}, or true, and {@link #status} says why.
  * Every other method that calls Redis throws {@link RedisUnavailableException} when it fails.
  *
- * <p>Futures complete in the common fork-join pool, or at once. Keys must not change until they do.
+ * <p>Futures complete in the common fork-join pool, or at once. Keys must not change until they do, or until a
+ * batch call has returned. Only a batch's iterator may reuse a {@code byte[]}.
  *
  * @param <T> the type of the keys
  */

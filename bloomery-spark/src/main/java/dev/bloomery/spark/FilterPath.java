@@ -78,13 +78,17 @@ final class FilterPath {
             return;
         }
         Path temporary = new Path(path.getParent(), ".bloomery-" + UUID.randomUUID() + ".tmp");
+        boolean hadFile = fileSystem.exists(path);
         try {
             try (OutputStream out = fileSystem.create(temporary, false)) {
                 content.writeTo(out);
             }
             rename(temporary);
         } finally {
-            fileSystem.delete(temporary, false);
+            // If a rename failed after deleting the earlier file, this is the only filter that is left.
+            if (!hadFile || fileSystem.exists(path)) {
+                fileSystem.delete(temporary, false);
+            }
         }
     }
 

@@ -107,6 +107,14 @@ final class ColumnChoice {
                 .filter(column -> header.placesOf(column).length > 0)
                 .toList();
         if (!names.stream().allMatch(HeaderEvidence::isValue)) {
+            if (header.width() == 1
+                    && header.line() > 1
+                    && sample.lines().get(header.line() - 2).matches("\\w+")) {
+                warnings.accept(
+                        inputName + ": line " + header.line() + " was taken as the header, and the lines above it were"
+                                + " skipped; if every line is a key, leave out --column, and if not, give --header-line "
+                                + header.line());
+            }
             return;
         }
         String line = InputException.quote(sample.lines().get(header.line() - 1));

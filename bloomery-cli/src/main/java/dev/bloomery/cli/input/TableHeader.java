@@ -8,11 +8,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
  * The row that names a table's columns, and the separator that goes with it. In a table without a header, this is the
- * first row of the usual width.
+ * first row of at least the usual width.
  *
  * <p>The first lines are parsed with each separator. The header is a row that has the wanted names and is not below
  * another row that is as full: that one would be the header, and the names mere values. Titles and notes above a header
@@ -81,6 +83,16 @@ record TableHeader(char separator, Row row, List<Row> sample) {
 
     int width() {
         return row.cells().size();
+    }
+
+    /** The first row of the commonest width. */
+    Row usualRow() {
+        Map<Integer, List<Row>> byWidth = sample.stream()
+                .collect(Collectors.groupingBy(each -> each.cells().size(), TreeMap::new, Collectors.toList()));
+        return byWidth.values().stream()
+                .max(Comparator.comparingInt(List::size))
+                .map(rows -> rows.get(0))
+                .orElse(row);
     }
 
     /** The positions of the cells that have this name: exactly, or else ignoring letter case. */

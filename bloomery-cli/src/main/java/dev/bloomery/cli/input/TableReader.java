@@ -15,6 +15,7 @@ final class TableReader implements RowReader {
     private final Consumer<String> warnings;
     private final TableHeader header;
     private final boolean hasHeader;
+    private final TableSample.Row usualRow;
     private final int[] places;
     private final int neededWidth;
     private final boolean fenced;
@@ -37,7 +38,9 @@ final class TableReader implements RowReader {
             header = found.get();
             requireWithinLimits(sample);
             places = new ColumnChoice(input.name(), sample, header).places(columns, warnings);
-            spaceAfterSeparator = isSpaced(sample.lines().get(header.line() - 1), header.separator());
+            // Under another separator, as in user:password, a space is more likely part of a key.
+            spaceAfterSeparator = (hasHeader || TableHeader.USUAL_SEPARATORS.indexOf(header.separator()) >= 0)
+                    && isSpaced(sample.lines().get(header.line() - 1), header.separator());
         } else if (hasHeader || !sample.content().isEmpty() || sample.cutOff()) {
             throw new InputException(input.name(), noRow(sample));
         } else {
@@ -45,6 +48,7 @@ final class TableReader implements RowReader {
             places = new int[columns.size()];
             spaceAfterSeparator = false;
         }
+        usualRow = header.usualRow();
         neededWidth = Arrays.stream(places).max().orElse(0) + 1;
         if (header.separator() == RowParser.NO_SEPARATOR && !columns.isEmpty()) {
             LineCheck.advice(sample.content(), dialect)
@@ -116,8 +120,9 @@ final class TableReader implements RowReader {
             }
         }
         if (unevenRows > 0) {
-            warnings.accept(input.name() + " has rows with more or fewer cells than the " + header.width() + " on line "
-                    + header.line() + " (" + Numbers.count(unevenRows) + ", first on line " + firstUnevenLine
+            warnings.accept(input.name() + " has rows with more or fewer cells than the "
+                    + usualRow.cells().size() + " on line "
+                    + usualRow.line() + " (" + Numbers.count(unevenRows) + ", first on line " + firstUnevenLine
                     + "); check that their keys are in the chosen column, or skip comments with --comment");
         }
         return false;
@@ -137,7 +142,7 @@ final class TableReader implements RowReader {
                                     ? "; put quotes around a cell that holds the separator"
                                     : "; if that line is no header, use --no-header"));
         }
-        if (!hasHeader && (filledWidth > header.width() || row.size() < neededWidth) && unevenRows++ == 0) {
+        if (!hasHeader && (filledWidth > usualRow.cells().size() || row.size() < neededWidth) && unevenRows++ == 0) {
             firstUnevenLine = line();
         }
     }

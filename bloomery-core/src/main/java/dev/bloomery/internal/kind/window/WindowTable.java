@@ -6,6 +6,7 @@ import dev.bloomery.internal.kind.growing.ChainTable;
 import dev.bloomery.internal.kind.growing.Growth;
 import dev.bloomery.internal.table.Segment;
 import dev.bloomery.internal.table.Settings;
+import java.time.Clock;
 import java.time.InstantSource;
 import java.util.List;
 
@@ -37,6 +38,11 @@ public final class WindowTable extends ChainTable {
 
     public long sliceMillis() {
         return (settings.windowMillis() + WindowKind.SLICES - 1) / WindowKind.SLICES;
+    }
+
+    public boolean usesSystemClock() {
+        return clock.equals(InstantSource.system())
+                || (clock instanceof Clock zoned && zoned.equals(Clock.system(zoned.getZone())));
     }
 
     @Override

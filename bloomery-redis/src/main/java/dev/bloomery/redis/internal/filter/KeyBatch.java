@@ -22,10 +22,13 @@ record KeyBatch<T>(KeyType<T> keyType, List<T> keys) {
         return new KeyBatch<>(keyType, List.of(Objects.requireNonNull(key, "key is null")));
     }
 
+    /** An iterator may fill one array again and again, so arrays are copied. */
+    @SuppressWarnings("unchecked") // The copy has the type of the original.
     static <T> KeyBatch<T> next(KeyType<T> keyType, Iterator<? extends T> rest) {
         List<T> keys = new ArrayList<>();
         while (keys.size() < MAX_KEYS && rest.hasNext()) {
-            keys.add(Objects.requireNonNull(rest.next(), "key is null"));
+            T key = Objects.requireNonNull(rest.next(), "key is null");
+            keys.add(key instanceof byte[] bytes ? (T) bytes.clone() : key);
         }
         return new KeyBatch<>(keyType, keys);
     }
