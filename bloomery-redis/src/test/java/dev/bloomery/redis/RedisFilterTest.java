@@ -38,6 +38,22 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class RedisFilterTest extends OnOneServer {
     @Test
+    void anIteratorMayReuseOneArray() {
+        RedisFilter<byte[]> filter =
+                store.filter("bytes", KeyType.bytes()).expectedKeys(1000).open();
+        byte[] buffer = new byte[1];
+        Iterable<byte[]> keys = () -> IntStream.range(0, 3)
+                .mapToObj(i -> {
+                    buffer[0] = (byte) i;
+                    return buffer;
+                })
+                .iterator();
+
+        assertThat(filter.putEachReportingNew(keys)).containsExactly(true, true, true);
+        assertThat(filter.mightContain(new byte[] {0})).isTrue();
+    }
+
+    @Test
     void anotherProcessSeesEveryPut() {
         RedisFilter<String> filter = filled(ours());
         RedisFilter<String> other = theirs().attach();

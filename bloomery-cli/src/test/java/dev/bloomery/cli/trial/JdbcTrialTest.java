@@ -130,7 +130,13 @@ class JdbcTrialTest {
     @ParameterizedTest
     @ValueSource(strings = {"postgresql", "mariadb", "mysql"})
     void aPasswordIsNeverPrinted(String scheme) throws SQLException {
-        String whole = users(scheme).url();
+        TestDatabase database = users(scheme);
+        if (scheme.equals("mysql")) {
+            // MySQL picks a login method at random for a user that does not exist, and some fail without naming the
+            // user.
+            database.execute("CREATE USER hush1 IDENTIFIED BY 'other'");
+        }
+        String whole = database.url();
         String url = whole.replaceFirst("\\?.*", "");
         String server = url.replaceFirst("/[^/]*$", "");
         List<String> urls = List.of(
