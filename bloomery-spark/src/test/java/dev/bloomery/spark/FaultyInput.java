@@ -15,7 +15,7 @@ record FaultyInput(Fault fault, long at, String folder) implements UDF1<Long, Lo
     enum Fault {
         FAILS_ONCE,
         FAILS_ALWAYS,
-        /** The first attempt waits until another has overtaken it. */
+        /** The first attempt waits until another has caught up with it. */
         STRAGGLES
     }
 
@@ -28,7 +28,8 @@ record FaultyInput(Fault fault, long at, String folder) implements UDF1<Long, Lo
             if (fault == Fault.FAILS_ALWAYS || (fault == Fault.FAILS_ONCE && first)) {
                 throw new IOException("the input broke off");
             }
-            while (fault == Fault.STRAGGLES && first && attempts() < 2) {
+            // A speculative attempt waits too, or it could have a slow first one killed before that gets here.
+            while (attempts() < 2) {
                 LockSupport.parkNanos(5_000_000);
             }
         }
